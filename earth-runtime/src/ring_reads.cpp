@@ -130,13 +130,13 @@ uint64_t next_poll_by_eus(uint64_t time) {
 
 // Returns the next alarm.
 uint64_t plan_next_poll(uint64_t time) {
-  const watch wanted = reads.is_idle()                 ? watch::none
-                       : time - reads.last_news < lull ? watch::standby
-                                                       : watch::full;
+  const ring_watch wanted = reads.is_idle()                 ? ring_watch::none
+                            : time - reads.last_news < lull ? ring_watch::standby
+                                                            : ring_watch::full;
   const bool is_watched = set_ring_watch(wanted);
-  if (wanted == watch::standby)
+  if (wanted == ring_watch::standby)
     return next_poll_by_eus(time);
-  return wanted == watch::none || is_watched ? forever : time + period_without_watcher;
+  return wanted == ring_watch::none || is_watched ? forever : time + period_without_watcher;
 }
 
 request *poll() {

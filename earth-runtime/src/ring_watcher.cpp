@@ -17,7 +17,7 @@ constexpr uint64_t standby_period = 1000 * microsecond;
 constexpr uint64_t longest_wait = 100'000 * microsecond;
 
 struct watcher_state {
-  std::atomic<watch> duty{watch::none};
+  std::atomic<ring_watch> duty{ring_watch::none};
   // Spares the SU a system call for each of a chain of reads, between which the watch is `none`.
   std::atomic<bool> is_resting{true};
   sleeper sleep{sleeper::stopped};
@@ -25,7 +25,7 @@ struct watcher_state {
 };
 constinit watcher_state watcher;
 
-watch duty() { return watcher.duty.load(std::memory_order_seq_cst); }
+ring_watch duty() { return watcher.duty.load(std::memory_order_seq_cst); }
 
 // Sleeps if `is_idle()` still holds. False if the time ran out.
 template <class Test> bool nap(uint64_t timeout, Test is_idle) {
@@ -37,19 +37,19 @@ template <class Test> bool nap(uint64_t timeout, Test is_idle) {
 // False once the OS thread should end.
 bool rest() {
   watcher.is_resting.store(true, std::memory_order_seq_cst);
-  if (nap(os_thread_lifetime, [] { return duty() == watch::none; }))
+  if (nap(os_thread_lifetime, [] { return duty() == ring_watch::none; }))
     return true;
   watcher.sleep.announce(sleeper::stopped);
-  return duty() != watch::none && watcher.sleep.retract(sleeper::stopped);
+  return duty() != ring_watch::none && watcher.sleep.retract(sleeper::stopped);
 }
 
 void keep_watch() {
-  if (duty() != watch::full)
-    nap(standby_period, [] { return duty() != watch::full; });
+  if (duty() != ring_watch::full)
+    nap(standby_period, [] { return duty() != ring_watch::full; });
   else if (!await_ring(longest_wait))
     nap(standby_period, [] { return true; });
   serve_su();
-  if (duty() == watch::full) // Another server may hold the SU, and need this core to finish.
+  if (duty() == ring_watch::full) // Another server may hold the SU, and need this core to finish.
     yield_processor();
 }
 
@@ -59,19 +59,19 @@ void *watcher_main(void *) {
     watcher.is_resting.store(false, std::memory_order_seq_cst);
     do
       keep_watch();
-    while (duty() != watch::none);
+    while (duty() != ring_watch::none);
   } while (rest());
   return nullptr;
 }
 
 } // namespace
 
-bool set_ring_watch(watch wanted) {
+bool set_ring_watch(ring_watch wanted) {
   if (duty() != wanted) {
     watcher.duty.store(wanted, std::memory_order_seq_cst);
     const bool must_rouse =
-        wanted == watch::full ||
-        (wanted == watch::standby && watcher.is_resting.load(std::memory_order_seq_cst));
+        wanted == ring_watch::full ||
+        (wanted == ring_watch::standby && watcher.is_resting.load(std::memory_order_seq_cst));
     // One that cannot start stays "awake", so nobody tries it again.
     if (must_rouse && watcher.sleep.rouse() == sleeper::stopped)
       watcher.has_failed_to_start = !start_os_thread(watcher_main, nullptr);

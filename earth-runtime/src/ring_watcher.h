@@ -6,14 +6,14 @@
 
 namespace earth::runtime {
 
-enum class watch : uint8_t {
+enum class ring_watch : uint8_t {
   none,    // No read is in flight.
   standby, // EUs poll the ring. In case all are busy or asleep, it serves the SU now and then.
   full,    // Nobody polls. It serves the SU as soon as a read ends.
 };
 
 // Whoever serves the SU. False if the watcher can have no OS thread.
-[[nodiscard]] bool set_ring_watch(watch wanted);
+[[nodiscard]] bool set_ring_watch(ring_watch wanted);
 
 void forget_ring_watcher_after_fork();
 

@@ -10,7 +10,7 @@ namespace earth::check {
 namespace {
 
 // The operands of a row in llvm.global.annotations.
-enum Column : unsigned { Subject, Text, File, Line };
+enum Column : unsigned { Annotated, Text, File, Line };
 
 StringRef textIn(const Constant &Row, Column Which) {
   StringRef Found;
@@ -46,7 +46,7 @@ FunctionPromises::FunctionPromises(Module &M, Sites &Places) {
   SmallPtrSet<const Function *, 8> Seen;
   for (const Value *Entry : Table->getInitializer()->operand_values()) {
     const auto &Row = *cast<Constant>(Entry);
-    auto *F = dyn_cast<Function>(Row.getOperand(Subject)->stripPointerCasts());
+    auto *F = dyn_cast<Function>(Row.getOperand(Annotated)->stripPointerCasts());
     const StringRef Mark = textIn(Row, Text);
     if (F && Mark == "earth.serial")
       Serial.insert(F);

@@ -9,11 +9,11 @@ using namespace llvm;
 namespace earth::check {
 namespace {
 
-using Effects = void (*)(LibraryCall &);
+using Describer = void (*)(LibraryCall &);
 
 struct Row {
   StringLiteral Names;
-  Effects Of;
+  Describer Of;
 };
 
 constexpr int Input = 0, Output = 1, Errors = 2;
@@ -119,9 +119,9 @@ StringRef baseName(StringRef Name) {
   return Name;
 }
 
-Effects effectsInTable(StringRef Name) {
-  static const StringMap<Effects> Table = [] {
-    StringMap<Effects> All;
+Describer effectsInTable(StringRef Name) {
+  static const StringMap<Describer> Table = [] {
+    StringMap<Describer> All;
     for (const ArrayRef<Row> Rows : std::initializer_list<ArrayRef<Row>>{
              MemoryAndStrings, Allocation, LibraryState, InputAndOutput})
       for (const Row &Entry : Rows)
@@ -133,7 +133,7 @@ Effects effectsInTable(StringRef Name) {
 }
 
 // libstdc++.so holds the members of std::string. They count as touching its pointer and length.
-Effects effectsOnString(StringRef Symbol, const Function &Callee) {
+Describer effectsOnString(StringRef Symbol, const Function &Callee) {
   const bool IsConst = Symbol.consume_front("_ZNK");
   if ((!IsConst && !Symbol.consume_front("_ZN")) || Callee.hasStructRetAttr() ||
       !Symbol.consume_front("St7__cxx1112basic_stringIcSt11char_traitsIcESaIcEE"))
@@ -154,7 +154,7 @@ Effects effectsOnString(StringRef Symbol, const Function &Callee) {
 }
 
 // And the operators and members of its streams.
-Effects effectsOnStream(StringRef Symbol) {
+Describer effectsOnStream(StringRef Symbol) {
   const auto IsAny = [&](StringRef Prefixes) {
     return any_of(split(Prefixes, ' '), [&](StringRef Start) { return Symbol.starts_with(Start); });
   };
@@ -170,12 +170,12 @@ Effects effectsOnStream(StringRef Symbol) {
   return nullptr;
 }
 
-Effects effectsOf(const Function &Callee) {
+Describer effectsOf(const Function &Callee) {
   if (!Callee.isDeclarationForLinker())
     return nullptr;
-  if (const Effects Known = effectsInTable(Callee.getName()))
+  if (const Describer Known = effectsInTable(Callee.getName()))
     return Known;
-  if (const Effects Known = effectsOnString(Callee.getName(), Callee))
+  if (const Describer Known = effectsOnString(Callee.getName(), Callee))
     return Known;
   return effectsOnStream(Callee.getName());
 }
@@ -186,7 +186,7 @@ bool hasKnownEffects(const Function &Callee) { return effectsOf(Callee) != nullp
 
 void checkLibraryCall(CallBase &Call, AccessChecks &Checks) {
   const Function *Callee = Call.getCalledFunction();
-  if (const Effects Known = Callee ? effectsOf(*Callee) : nullptr) {
+  if (const Describer Known = Callee ? effectsOf(*Callee) : nullptr) {
     LibraryCall Described(Call, Checks);
     Known(Described);
   }
