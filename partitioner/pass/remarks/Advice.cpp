@@ -61,6 +61,8 @@ std::string adviceFor(const Subject &What, const Reason &Why, const Blame &Cause
   const StringRef Usual = IsForall ? Found->ForForall : IsLoop ? Found->ForLoop : Found->ForRegion;
   if (Cause.UnseenCallee.empty() || Usual.empty())
     return Usual.str();
+  if (StringRef(Cause.UnseenCallee).starts_with("__ubsan_handle_"))
+    return "make the sanitizer's checks end the program, with -fno-sanitize-recover=all";
   return (Twine(SeesAllFiles ? "" : "build with -flto; or, ") + "if `" + Cause.UnseenCallee +
           "` only computes on its arguments, declare it EARTH_PURE; or, " + Usual)
       .str();
