@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 
 namespace earth::runtime {
 
@@ -65,6 +66,26 @@ void *map_lazily(size_t size);
 
 // Aligned to a cache line, or null. Release it with free().
 [[nodiscard]] void *try_allocate_aligned(size_t size);
+
+// Uninitialised room for some objects, which is null if there is no memory.
+template <class Object> class buffer {
+public:
+  explicit buffer(size_t count)
+      : objects_(count < PTRDIFF_MAX / sizeof(Object)
+                     ? static_cast<Object *>(try_allocate_aligned((count + 1) * sizeof(Object)))
+                     : nullptr) {}
+  buffer(const buffer &) = delete;
+  ~buffer() {
+    const errno_keeper keep;
+    std::free(objects_);
+  }
+
+  Object *get() const { return objects_; }
+  Object &operator[](size_t index) const { return objects_[index]; }
+
+private:
+  Object *const objects_;
+};
 
 [[noreturn]] void stop(const char *function, const char *reason);
 

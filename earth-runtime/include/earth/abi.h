@@ -52,6 +52,7 @@ enum earth_plan_flags {
   // The site stays closed if the program has replaced them.
   EARTH_PLAN_USES_MALLOC = 256,
   EARTH_PLAN_USES_NEW = 512,
+  EARTH_PLAN_TILED = 1024, // An earth_tile_plan.
 };
 
 typedef struct earth_plan {
@@ -359,6 +360,44 @@ void earth_stay_touch(earth_stay *stay, uint64_t begin, uint64_t end, int writes
 
 // Waits for the stay's kernels, brings back what they wrote, and sets `state` to null.
 void earth_stay_end(earth_stay *stay);
+
+// A *tiled* nest has a thread for each tile. A tile is named by its coordinates, and its slot
+// counts the times that it is named as a successor. The graph has no cycle.
+
+enum { EARTH_MAX_TILE_LEVELS = 8 };
+
+typedef struct earth_tile_list earth_tile_list;
+
+void earth_name_tile(earth_tile_list *list, const int64_t *tile);
+
+// None of its functions throws.
+typedef struct earth_tile_plan {
+  earth_plan head;
+  void (*run)(void *frame, const int64_t *tile);
+  // These call earth_name_tile. The first names each tile once.
+  void (*list_tiles)(void *frame, earth_tile_list *list);
+  void (*list_successors)(void *frame, const int64_t *tile, earth_tile_list *list);
+  uint64_t levels; // The number of coordinates.
+  uint64_t cycles; // Of a whole tile, roughly, without vectors.
+} earth_tile_plan;
+
+// The bytes [begin, end) from `base`. If `rows` is not 0, `base` holds that many pointers instead,
+// `row_stride` bytes apart, and the bytes are from each of those.
+typedef struct earth_extent {
+  const char *base;
+  int64_t begin, end;
+  uint64_t rows;
+  int64_t row_stride;
+  uint64_t is_written;
+} earth_extent;
+
+// As earth_site_open. `stay` is null unless the nest's sequential code has kernels.
+int earth_tiles_open(const earth_tile_plan *plan, const earth_stay *stay, int64_t *credit);
+
+// Runs the tiles and returns 1. Or does nothing and returns 0, if a written extent meets another,
+// or the tiles would not pay, or there is no memory for their slots.
+int earth_tiles_run(const earth_tile_plan *plan, const earth_stay *stay, void *frame,
+                    const earth_extent *extents, uint64_t extent_count);
 
 // Defined, weakly, by each file that reads the floating-point flags.
 extern const char earth_program_reads_fp_flags;
