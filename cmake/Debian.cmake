@@ -27,7 +27,7 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
 # The libraries hold code from these packages, so their notices must come along.
 file(READ "${PROJECT_SOURCE_DIR}/LICENSE" copyright)
-foreach(package liburing-dev nlohmann-json3-dev libcli11-dev libfmt-dev)
+foreach(package liburing-dev libisl-dev nlohmann-json3-dev libcli11-dev libfmt-dev)
   set(notice "/usr/share/doc/${package}/copyright")
   if(EXISTS "${notice}")
     file(READ "${notice}" text)

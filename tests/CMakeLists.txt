@@ -14,6 +14,7 @@ endfunction()
 
 add_subdirectory(partitioner/graph)
 add_subdirectory(partitioner/schedule)
+add_subdirectory(partitioner/tiling)
 add_subdirectory(earth-runtime)
 add_subdirectory(models)
 add_subdirectory(gpu-backend)

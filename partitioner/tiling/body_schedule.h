@@ -1,0 +1,20 @@
+// Orders the instances inside a tile, for the vectoriser.
+#pragma once
+
+#include "tiling/tiling.h"
+
+namespace earth::tiling {
+
+// The iterations of the loops under this mark are independent.
+inline const std::string independent_mark = "independent";
+
+struct tile_body {
+  // Runs the tile that tile_graph.h's parameters name. Each statement of the nest is a call, with
+  // its counters as the arguments.
+  isl::ast_node code;
+  bool reorders_updates = false;
+};
+
+tile_body generate_body(const tiled_nest &of);
+
+} // namespace earth::tiling
