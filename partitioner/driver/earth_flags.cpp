@@ -20,6 +20,9 @@ constexpr std::array known_flags = {
     flag{"-fno-earth-gpu", "-earth-gpu", "false"},
     flag{"-fearth-interleave", "-earth-interleave", "true"},
     flag{"-fno-earth-interleave", "-earth-interleave", "false"},
+    flag{"-fearth-tile", "-earth-tile", "true"},
+    flag{"-fno-earth-tile", "-earth-tile", "false"},
+    flag{"-fearth-tile-size", "-earth-tile-size", ""},
     flag{"-fearth-check", "-earth-check", "true"},
     flag{"-fno-earth-check", "-earth-check", "false"},
     flag{"-fearth-report", "-earth-report", "true"},
@@ -86,6 +89,9 @@ EARTH OPTIONS:
   -fno-earth-auto         Thread annotated code only; -fearth-auto undoes it
   -fno-earth-gpu          Make no GPU kernels; -fearth-gpu undoes it
   -fno-earth-interleave   Do not overlap iterations' cache misses; -fearth-interleave undoes it
+  -fno-earth-tile         Do not tile nests of loops; -fearth-tile undoes it
+  -fearth-tile-size=<n|auto>
+                          Make tiles this long along every loop, in place of sizes from the cache
   -fearth-openmp          Take #pragma omp parallel for as earth_forall, in place of -fopenmp
   -flto, -flto=thin       Also thread code whose callees are in other files; links with lld
   -fno-earth-lto          Under -flto, thread each file alone, so that any linker will do

@@ -1,5 +1,23 @@
 set(gpu_backend "${PROJECT_SOURCE_DIR}/gpu-backend")
 
+# Further arguments are headers to precompile.
+function(earth_compile_as_pass target)
+  set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden
+                                             VISIBILITY_INLINES_HIDDEN ON)
+  target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}" "${gpu_backend}"
+    "${PROJECT_SOURCE_DIR}/earth-runtime/include")
+  target_include_directories(${target} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+  # Designated initializers leave out the fields that have defaults.
+  target_compile_options(${target} PRIVATE -Wno-missing-field-initializers
+    $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
+  target_precompile_headers(${target} PRIVATE
+    <llvm/Analysis/LoopInfo.h> <llvm/Analysis/ScalarEvolutionExpressions.h> <llvm/IR/Dominators.h>
+    <llvm/IR/IRBuilder.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h>
+    <llvm/Transforms/Utils/ScalarEvolutionExpander.h> ${ARGN})
+endfunction()
+
+add_subdirectory(tiles)
+
 # The plugin takes LLVM's symbols from the clang or opt that loads it, so it links none.
 add_library(earth_pass MODULE
   Options.cpp
@@ -122,22 +140,10 @@ add_library(earth_pass MODULE
   ${gpu_backend}/codegen/DeviceSupport.cpp
   ${gpu_backend}/codegen/Libdevice.cpp
   ${gpu_backend}/codegen/Ptx.cpp)
-set_target_properties(earth_pass PROPERTIES
-  PREFIX ""
-  OUTPUT_NAME "EarthPass-${EARTH_LLVM_VERSION}"
-  CXX_VISIBILITY_PRESET hidden
-  VISIBILITY_INLINES_HIDDEN ON)
-target_include_directories(earth_pass PRIVATE . "${gpu_backend}"
-  "${PROJECT_SOURCE_DIR}/earth-runtime/include")
-target_include_directories(earth_pass SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+set_target_properties(earth_pass PROPERTIES PREFIX "" OUTPUT_NAME "EarthPass-${EARTH_LLVM_VERSION}")
+earth_compile_as_pass(earth_pass)
 target_compile_definitions(earth_pass PRIVATE EARTH_VERSION="${PROJECT_VERSION}")
-# Designated initializers leave out the fields that have defaults.
-target_compile_options(earth_pass PRIVATE -fno-exceptions -Wno-missing-field-initializers
-  $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
-target_precompile_headers(earth_pass PRIVATE
-  <llvm/Analysis/LoopInfo.h> <llvm/Analysis/ScalarEvolutionExpressions.h> <llvm/IR/Dominators.h>
-  <llvm/IR/IRBuilder.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h> <llvm/IR/PassManager.h>
-  <llvm/Transforms/Utils/ScalarEvolutionExpander.h>)
-target_link_libraries(earth_pass PRIVATE earth_schedule)
+target_compile_options(earth_pass PRIVATE -fno-exceptions)
+target_link_libraries(earth_pass PRIVATE earth_pass_tiles earth_schedule)
 target_link_options(earth_pass PRIVATE LINKER:--exclude-libs,ALL)
 install(TARGETS earth_pass LIBRARY DESTINATION lib)

@@ -15,12 +15,14 @@ template <typename Type> struct Setting {
 constexpr Setting<bool> Switches[] = {{"-earth-auto", &Options::Automatic},
                                       {"-earth-gpu", &Options::Kernels},
                                       {"-earth-interleave", &Options::Interleaves},
+                                      {"-earth-tile", &Options::Tiles},
                                       {"-earth-report", &Options::Report},
                                       {"-earth-remarks", &Options::Remarks},
                                       {"-earth-missed-remarks", &Options::MissedRemarks}};
 constexpr Setting<std::string> Texts[] = {{"-earth-dump", &Options::DumpDirectory},
                                           {"-earth-growth", &Options::Growth},
                                           {"-earth-machine", &Options::Machine},
+                                          {"-earth-tile-size", &Options::TileSize},
                                           {"-earth-warnings", &Options::Warnings}};
 
 } // namespace

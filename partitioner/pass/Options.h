@@ -11,9 +11,11 @@ struct Options {
   bool Automatic = true;   // Also thread code that has no annotation.
   bool Kernels = true;     // Also compile loops for a GPU.
   bool Interleaves = true; // Also overlap the cache misses of iterations.
+  bool Tiles = true;       // Also tile nests of loops.
   bool Checks = false;     // Make no threads, and report false annotations at run time.
   bool Report = false;
   std::string Growth = "5"; // Of a large file, in percent, or "unlimited".
+  std::string TileSize = "auto";
   std::string DumpDirectory;
   std::string Machine = "host";
 

@@ -18,6 +18,10 @@ cl::opt<bool> Kernels("earth-gpu", cl::init(Options().Kernels),
                       cl::desc("Compile independent loops for a GPU too"));
 cl::opt<bool> Interleaves("earth-interleave", cl::init(Options().Interleaves),
                           cl::desc("Overlap the cache misses of iterations"));
+cl::opt<bool> Tiles("earth-tile", cl::init(Options().Tiles), cl::desc("Tile nests of loops"));
+cl::opt<std::string> TileSize("earth-tile-size", cl::init(Options().TileSize),
+                              cl::value_desc("iterations or auto"),
+                              cl::desc("The size of tiles along every loop"));
 cl::opt<bool> Checks("earth-check", cl::desc("Report false annotations at run time"));
 cl::opt<bool> Report("earth-report", cl::desc("Print the estimates for each partition"));
 cl::opt<std::string> MostGrowth("earth-growth", cl::init(Options().Growth),
@@ -39,9 +43,11 @@ void registerPasses(PassBuilder &Builder) {
   const Options Flags{.Automatic = Automatic,
                       .Kernels = Kernels,
                       .Interleaves = Interleaves,
+                      .Tiles = Tiles,
                       .Checks = Checks,
                       .Report = Report,
                       .Growth = MostGrowth,
+                      .TileSize = TileSize,
                       .DumpDirectory = DumpDirectory,
                       .Machine = Machine,
                       .Warnings = Warnings};

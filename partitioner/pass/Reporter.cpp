@@ -138,6 +138,11 @@ void Reporter::finish(const Module &M) {
   }
 }
 
+bool Reporter::wantsPartitions(const Subject &What) const {
+  const Options Flags = flagsFor(What);
+  return Flags.Report || !Flags.DumpDirectory.empty();
+}
+
 void Reporter::partitioned(const Subject &What, const Partition &Result, bool IsUsed) {
   const Options Flags = flagsFor(What);
   if (Flags.Report) {
@@ -156,6 +161,8 @@ void Reporter::partitioned(const Subject &What, const Partition &Result, bool Is
 void Reporter::dump(const Subject &What, const Partition &Result) {
   const Options Flags = flagsFor(What);
   std::string Stem = fileStem(originName(*What.In));
+  if (What.Kind == "nest") // Its loops keep the names that they would have with no tiles.
+    Stem += ".tiles";
   if (const unsigned Earlier = DumpsByFunction[Stem]++)
     Stem += "." + utostr(Earlier);
   SmallString<256> Path(Flags.DumpDirectory);

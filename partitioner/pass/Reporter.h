@@ -47,6 +47,7 @@ public:
   void threaded(const Subject &What, llvm::StringRef Name, const std::string &Text);
   // Also warns if there is an annotation.
   void keptSequential(const Subject &What, const Reason &Why);
+  bool wantsPartitions(const Subject &What) const;
   void partitioned(const Subject &What, const Partition &Result, bool IsUsed);
   // Follows `partitioned`.
   void madeKernel(const Subject &What, bool HasLanes, llvm::StringRef Ptx);

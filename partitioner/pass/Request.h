@@ -32,13 +32,15 @@ struct Outcome {
 
   // The sequential originals, which run only when threads would not pay.
   llvm::SmallPtrSet<const llvm::Instruction *, 32> Covered;
+  // The headers of loops in nests that have tiles, and whether each is known to be sequential.
+  llvm::DenseMap<const llvm::BasicBlock *, bool> Tiled;
 
   void cover(llvm::ArrayRef<llvm::BasicBlock *> Blocks) {
     for (llvm::BasicBlock *Block : Blocks)
       for (const llvm::Instruction &I : *Block)
         Covered.insert(&I);
   }
-  bool empty() const { return Chunks.empty() && Steps.empty(); }
+  bool empty() const { return Chunks.empty() && Steps.empty() && Tiled.empty(); }
 };
 
 // Threads pay if they save this share of the time, as estimated. Less would be lost in the error.

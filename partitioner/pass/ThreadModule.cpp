@@ -156,8 +156,20 @@ int allowedGrowth(const Module &M, const Options &Flags) {
   return Most;
 }
 
+// 0 for "auto".
+std::optional<long> tileSize(StringRef Text) {
+  constexpr long LargestTileSize = 65536;
+  long Size = 0;
+  if (Text == "auto" || (!Text.getAsInteger(10, Size) && Size >= 2 && Size <= LargestTileSize))
+    return Size;
+  return std::nullopt;
+}
+
 // Returns the user's functions that it has changed.
 FunctionSet threadFunctions(Module &M, FunctionAnalysisManager &Analyses, const Options &Flags) {
+  if (!tileSize(Flags.TileSize))
+    M.getContext().emitError("-fearth-tile-size: '" + Flags.TileSize +
+                             "' is neither a number from 2 to 65536 nor 'auto'");
   orderEndings(M, Analyses);
   Summaries Summary(M, Analyses);
   HopefulCode Hopeful(Summary);
@@ -167,8 +179,18 @@ FunctionSet threadFunctions(Module &M, FunctionAnalysisManager &Analyses, const 
   Machines Targets(M.getContext());
   Allowance Room;
   const auto ToolsFor = [&](const Options &Asked) {
-    return Toolkit{Analyses, Summary, Hopeful,         Costs,         Targets.named(Asked.Machine),
-                   Report,   Room,    Asked.Automatic, Asked.Kernels, Asked.Interleaves};
+    return Toolkit{Analyses,
+                   Summary,
+                   Hopeful,
+                   Costs,
+                   Targets.named(Asked.Machine),
+                   Report,
+                   Room,
+                   Asked.Automatic,
+                   Asked.Kernels,
+                   Asked.Interleaves,
+                   Asked.Tiles,
+                   tileSize(Asked.TileSize).value_or(0)};
   };
   SmallPtrSet<const Function *, 2> TooLarge;
   const auto ToolsOf = [&](const Function &F) {

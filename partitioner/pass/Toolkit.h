@@ -23,6 +23,8 @@ struct Toolkit {
   bool Automatic;
   bool Kernels;
   bool Interleaves;
+  bool Tiles;
+  long TileSize; // 0 leaves it to the cache.
 
   template <typename Analysis> typename Analysis::Result &get(llvm::Function &F) const {
     return Analyses.getResult<Analysis>(F);

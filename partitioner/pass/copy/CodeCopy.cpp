@@ -171,6 +171,12 @@ Instruction *CodeCopy::recompute(Instruction &Original) {
   return Entry.Insert(Again, Original.getName());
 }
 
+Instruction *CodeCopy::cloneInstruction(const Instruction &Original) {
+  Instruction *Copy = Original.clone();
+  relocate(*Copy);
+  return Copy;
+}
+
 BasicBlock *CodeCopy::divertEdge(BasicBlock *From, BasicBlock *To) {
   BasicBlock *Diverted = newBlock("leave");
   block(From)->getTerminator()->replaceSuccessorWith(block(To), Diverted);

@@ -36,6 +36,9 @@ public:
   // Repeats, in the entry block, an instruction that was not copied.
   llvm::Instruction *recompute(llvm::Instruction &Original);
 
+  // A copy with a location in the new function. It is in no block, and has the same operands.
+  llvm::Instruction *cloneInstruction(const llvm::Instruction &Original);
+
   // Sends the copy of an edge to a new, empty block.
   llvm::BasicBlock *divertEdge(llvm::BasicBlock *From, llvm::BasicBlock *To);
 

@@ -45,16 +45,27 @@ SmallVector<AllocaInst *, 4> localsWithMarkersIn(const Piece &Code) {
   return Locals.takeVector();
 }
 
+constexpr unsigned DeepestArithmetic = 6;
+
+// Not on addresses: the length of a vector is better taken as it is.
+bool isArithmetic(const Value *V) {
+  const auto *I = dyn_cast<Instruction>(V);
+  return isa_and_nonnull<BinaryOperator, CastInst, ICmpInst, MinMaxIntrinsic>(I) &&
+         I->getType()->isIntegerTy() && I->getOperand(0)->getType()->isIntegerTy() &&
+         !isa<PtrToIntInst>(I->getOperand(0)) && !I->isIntDivRem();
+}
+
 // Address arithmetic is redone inside the copy, which then sees which pointers share a base. So is
 // finding errno, of which each OS thread has its own.
-void addInput(Piece &Code, Value *V) {
+void addInput(Piece &Code, Value *V, unsigned Depth = 0) {
   if (!isa<Instruction, Argument>(V) || Code.defines(V))
     return;
   if (auto *Local = dyn_cast<AllocaInst>(V); Local && Code.Private.contains(Local))
     return;
-  if (auto *Address = dyn_cast<GetElementPtrInst>(V)) {
-    for (Value *Operand : Address->operands())
-      addInput(Code, Operand);
+  if (isa<GetElementPtrInst>(V) ||
+      (Code.RedoesArithmetic && Depth < DeepestArithmetic && isArithmetic(V))) {
+    for (Value *Operand : cast<Instruction>(V)->operands())
+      addInput(Code, Operand, Depth + 1);
     return;
   }
   if (const auto *Call = dyn_cast<CallInst>(V); !Call || !isErrnoAddress(*Call))

@@ -24,6 +24,8 @@ struct Piece {
   // A draft of it will be hopeful, and so throws nothing, and never leaves for these blocks.
   bool IsHopeful = false;
   llvm::SmallVector<llvm::BasicBlock *, 2> Failures;
+  // A copy works out again the integers that it is given, and so sees how they are related.
+  bool RedoesArithmetic = false;
 
   // Found by `findBoundary`.
   llvm::SmallSetVector<llvm::BasicBlock *, 2> Targets; // Where control goes next.

@@ -17,6 +17,7 @@ namespace {
 // The constants below list their fields in the header's order.
 static_assert(sizeof(earth_plan) == 24 && sizeof(earth_step) == 24);
 static_assert(sizeof(earth_region_plan) == 48 && sizeof(earth_loop_plan) == 72);
+static_assert(sizeof(earth_tile_plan) == 64);
 static_assert(offsetof(earth_site, fewest_iterations) == 0);
 
 constexpr uint64_t CacheLine = 64;
@@ -100,6 +101,13 @@ FunctionCallee entryPoint(Module &M, EntryPoint Which) {
     return M.getOrInsertFunction("earth_stay_touch", NoThrow, Void, Pointer, Word, Word, Int);
   case EntryPoint::StayEnd:
     return M.getOrInsertFunction("earth_stay_end", NoThrow, Void, Pointer);
+  case EntryPoint::TilesOpen:
+    return M.getOrInsertFunction("earth_tiles_open", NoThrow, Int, Pointer, Pointer, Pointer);
+  case EntryPoint::TilesRun:
+    return M.getOrInsertFunction("earth_tiles_run", NoThrow, Int, Pointer, Pointer, Pointer,
+                                 Pointer, Word);
+  case EntryPoint::NameTile:
+    return M.getOrInsertFunction("earth_name_tile", NoThrow, Void, Pointer, Pointer);
   }
   llvm_unreachable("an entry point with no declaration");
 }
@@ -188,6 +196,13 @@ SitePlan::SitePlan(const Head &Of, const LoopDescription &Loop) {
   if (Loop.IsOrdered)
     Fields.push_back(OrNull(Loop.Replay));
   define(Of, EARTH_PLAN_LOOP | (Loop.IsOrdered ? EARTH_PLAN_ORDERED : 0), Of.Place, Fields);
+}
+
+SitePlan::SitePlan(const Head &Of, const TileDescription &Tiles) : IsTiled(true) {
+  IRBuilder<> Make(Of.Owner->getContext());
+  define(Of, EARTH_PLAN_TILED, Of.Place,
+         {Tiles.Run, Tiles.ListTiles, Tiles.ListSuccessors, Make.getInt64(Tiles.Levels),
+          Make.getInt64(Tiles.Cycles)});
 }
 
 void SitePlan::define(const Head &Of, uint32_t Flags, ArrayRef<SourcePlace> Places,

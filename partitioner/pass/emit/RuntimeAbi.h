@@ -36,7 +36,10 @@ enum class EntryPoint {
   KernelOpen,
   KernelRun,
   StayTouch,
-  StayEnd
+  StayEnd,
+  TilesOpen,
+  TilesRun,
+  NameTile
 };
 
 llvm::FunctionCallee entryPoint(llvm::Module &M, EntryPoint Which);
@@ -82,6 +85,14 @@ struct LoopDescription {
   uint64_t FewestIterations = 0;
 };
 
+struct TileDescription {
+  llvm::Function *Run = nullptr;
+  llvm::Function *ListTiles = nullptr;
+  llvm::Function *ListSuccessors = nullptr;
+  uint64_t Levels = 0;
+  uint64_t Cycles = 0;
+};
+
 class SitePlan {
 public:
   struct Head {
@@ -97,12 +108,14 @@ public:
 
   SitePlan(const Head &Of, llvm::ArrayRef<StepDescription> Steps);
   SitePlan(const Head &Of, const LoopDescription &Loop);
+  SitePlan(const Head &Of, const TileDescription &Tiles);
 
   // For a loop, before its guard is emitted.
   void addInterleaved(llvm::Function &Interleaved);
 
   llvm::Constant *plan() const { return Plan; }
   bool waits() const { return Waits; }
+  bool isTiled() const { return IsTiled; }
   // The address of this OS thread's credit, or a null pointer.
   llvm::Value *credit(llvm::IRBuilder<> &Builder) const;
   // Whether a visit of this weight should ask the runtime. Null if every visit should.
@@ -116,6 +129,7 @@ private:
   llvm::GlobalVariable *Site = nullptr;
   llvm::GlobalVariable *Credit = nullptr;
   bool Waits = false;
+  bool IsTiled = false;
 };
 
 } // namespace earth

@@ -15,9 +15,13 @@ using namespace llvm;
 namespace earth {
 namespace {
 
+// In SCEVExpander's units, which are about an instruction.
+constexpr unsigned DearestTripCount = 8;
+
 constexpr StringLiteral GuardedKey = "earth-guarded";
 constexpr StringRef WithKernel = "kernel";
 constexpr StringRef GivingWay = "may-give-way";
+constexpr StringRef Tiled = "tiled";
 
 // A guarded draft has no parent scope or budget, so those parameters carry the caller's stay and
 // the visit's weight.
@@ -62,9 +66,13 @@ void askRuntimeFirst(Draft &Site, const SitePlan &Plan, Constant *Kernel) {
   Instruction *First = &*Entry.getFirstNonPHIOrDbgOrAlloca();
   IRBuilder<> Builder(First);
   Value *Credit = Plan.credit(Builder);
-  Value *Opened =
-      Kernel ? callRuntime(Builder, EntryPoint::KernelOpen, {Kernel, stay(F), Credit, weight(F)})
-             : callRuntime(Builder, EntryPoint::SiteOpen, {Plan.plan(), Credit, weight(F)});
+  Value *Opened = nullptr;
+  if (Kernel)
+    Opened = callRuntime(Builder, EntryPoint::KernelOpen, {Kernel, stay(F), Credit, weight(F)});
+  else if (Plan.isTiled())
+    Opened = callRuntime(Builder, EntryPoint::TilesOpen, {Plan.plan(), stay(F), Credit});
+  else
+    Opened = callRuntime(Builder, EntryPoint::SiteOpen, {Plan.plan(), Credit, weight(F)});
   Site.refuseUnless(Builder.CreateIsNotNull(Opened), First);
   if (!Kernel)
     return;
@@ -83,6 +91,23 @@ CallInst *emitLaunch(IRBuilder<> &Builder, const SitePlan &Plan, Launch How, Val
                        {Plan.plan(), Plan.credit(Builder), Count, Frame});
   return callRuntime(Builder, EntryPoint::Split,
                      {Plan.plan(), Count, Frame, budget(*Builder.GetInsertBlock()->getParent())});
+}
+
+Value *expandTripCount(Loop &L, Instruction &At, const Toolkit &Tools) {
+  Function &F = *At.getFunction();
+  auto &Evolution = Tools.get<ScalarEvolutionAnalysis>(F);
+  const SCEV *Backedges = Evolution.getBackedgeTakenCount(&L);
+  if (isa<SCEVCouldNotCompute>(Backedges) || Evolution.getTypeSizeInBits(Backedges->getType()) > 64)
+    return nullptr;
+  const SCEV *Count =
+      Evolution.getTripCountFromExitCount(Backedges, Type::getInt64Ty(F.getContext()), &L);
+  ScevExpander Expander(Evolution, "weight");
+  Loop *Around = L.getParentLoop() ? L.getParentLoop() : &L;
+  if (!Expander.isSafeToExpandAt(Count, &At) ||
+      Expander.isHighCostExpansion(Count, Around, DearestTripCount, &Tools.get<TargetIRAnalysis>(F),
+                                   &At))
+    return nullptr;
+  return Expander.expandCodeFor(Count, nullptr, &At);
 }
 
 void enterSite(Draft &Site, const SitePlan &Plan, Launch How, Value *Weight,
@@ -111,6 +136,7 @@ void enterSite(Draft &Site, const SitePlan &Plan, Launch How, Value *Weight,
                            MDBuilder(F.getContext()).createUnlikelyBranchWeights());
       Builder.SetInsertPoint(Threaded);
       Site.function().addFnAttr(GuardedKey, Kernel.Launchable   ? WithKernel
+                                            : Plan.isTiled()    ? Tiled
                                             : Kernel.MayGiveWay ? GivingWay
                                                                 : StringRef());
     }
@@ -141,7 +167,8 @@ std::optional<GuardedCall> asGuardedCall(Instruction &I) {
   if (!Guard || !Guard->isConditional() || Guard->getSuccessor(0) != I.getParent())
     return std::nullopt;
   const StringRef Kind = Callee->getFnAttribute(GuardedKey).getValueAsString();
-  return GuardedCall{Call, Guard, Kind == WithKernel, Kind == GivingWay};
+  return GuardedCall{Call, Guard, Kind == WithKernel, Kind == GivingWay || Kind == Tiled,
+                     Kind == Tiled};
 }
 
 } // namespace earth

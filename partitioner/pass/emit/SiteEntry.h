@@ -19,6 +19,9 @@ struct SiteKernel {
   bool MayGiveWay = true;
 };
 
+// In the user's function, if it is cheap enough for every visit to work out. Otherwise null.
+llvm::Value *expandTripCount(llvm::Loop &L, llvm::Instruction &At, const Toolkit &Tools);
+
 // Calls the draft before its piece, which then runs only if the guard or the draft says no.
 // `Weight` is the trip count if the user's function knows it, or else null.
 void enterSite(Draft &Site, const SitePlan &Plan, Launch How, llvm::Value *Weight,
@@ -30,6 +33,7 @@ struct GuardedCall {
   llvm::BranchInst *Guard;
   bool HasKernel;
   bool MayGiveWay;
+  bool IsTiled;
 
   // It dominates the piece, and nothing else.
   llvm::BasicBlock *sequential() const { return Guard->getSuccessor(1); }

@@ -16,6 +16,7 @@ struct Allowance {
   struct Verdict {
     Obstacle Why;
     bool HasKernel = false;
+    bool HasTiles = false;
   };
 
   static Reason noRoom() { return {"NoRoom", "this file is large, and has no room left for it"}; }
@@ -30,6 +31,9 @@ struct Allowance {
   }
   bool allowsKernel(const llvm::Function &In, const llvm::Value &Header) const {
     return !limits(In) || BySite.lookup(&Header).HasKernel;
+  }
+  bool allowsTiles(const llvm::Function &In, const llvm::Value &Header) const {
+    return !limits(In) || BySite.lookup(&Header).HasTiles;
   }
   bool allowsRegionsIn(const llvm::Function &F) const {
     return !limits(F) || WithRegions.contains(&F);

@@ -6,6 +6,7 @@
 #include "SourcePlace.h"
 #include "loops/LoopAttempt.h"
 #include "regions/ThreadRegions.h"
+#include "tiles/TileNest.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/InstIterator.h"
@@ -21,6 +22,7 @@ constexpr size_t LargestSmallFile = 2500;
 // All of a program's time is in its own file, so that may grow to this size in any case.
 constexpr size_t RoomyProgram = 14000;
 constexpr size_t SmallestSite = 150;
+constexpr size_t TiledNest = 2000;
 // The first site to be admitted may take this many times the room.
 constexpr size_t Overdraft = 3;
 // Trials may look at this many instructions for each that the file may grow by.
@@ -80,6 +82,13 @@ private:
       Result.BySite[Next.Site].Why = Trial.Why;
     else
       admitIfRoom(Next, Trial.Size, Inside(), Tools);
+    // A trial would take as long as the real thing.
+    if (Result.BySite.contains(Next.Site) && (Next.IsKnownHot || Spent + TiledNest <= Room) &&
+        tiles::mayTile(*Tools.get<LoopAnalysis>(*Next.In).getLoopFor(cast<BasicBlock>(Next.Site)),
+                       Found, Tools)) {
+      Spent += TiledNest;
+      Result.BySite[Next.Site].HasTiles = true;
+    }
   }
 
   void considerRegion(const Contender &Next, const Toolkit &Tools) {

@@ -88,8 +88,8 @@ bool areThreadedAlike(const Function &First, const Function &Second) {
     return true;
   const Options A = linkOptions(First);
   const Options B = linkOptions(Second);
-  return std::tie(A.Automatic, A.Kernels, A.Interleaves, A.Machine) ==
-         std::tie(B.Automatic, B.Kernels, B.Interleaves, B.Machine);
+  return std::tie(A.Automatic, A.Kernels, A.Interleaves, A.Tiles, A.TileSize, A.Machine) ==
+         std::tie(B.Automatic, B.Kernels, B.Interleaves, B.Tiles, B.TileSize, B.Machine);
 }
 
 // Inline functions and templates belong to no one file, and a single block with no call has no

@@ -23,8 +23,6 @@ using namespace llvm;
 namespace earth {
 namespace {
 
-// In SCEVExpander's units, which are about an instruction.
-constexpr unsigned DearestTripCount = 8;
 constexpr unsigned MostExtensions = 6;
 
 Reason tooLittleWork() { return {"NoGain", "it has too little work to pay for threads"}; }
@@ -237,25 +235,6 @@ private:
     Tools.Report.threaded(Found.What, "ThreadedLoop", Text);
   }
 
-  // The trip count in the user's function, if it is cheap enough for every visit to work out.
-  Value *expandWeight() const {
-    auto &Evolution = Tools.get<ScalarEvolutionAnalysis>(F);
-    const SCEV *Backedges = Evolution.getBackedgeTakenCount(&L);
-    if (isa<SCEVCouldNotCompute>(Backedges) ||
-        Evolution.getTypeSizeInBits(Backedges->getType()) > 64)
-      return nullptr;
-    const SCEV *Count =
-        Evolution.getTripCountFromExitCount(Backedges, Type::getInt64Ty(F.getContext()), &L);
-    Instruction *At = Code.Before->getTerminator();
-    ScevExpander Expander(Evolution, "weight");
-    Loop *Around = L.getParentLoop() ? L.getParentLoop() : &L;
-    if (!Expander.isSafeToExpandAt(Count, At) ||
-        Expander.isHighCostExpansion(Count, Around, DearestTripCount,
-                                     &Tools.get<TargetIRAnalysis>(F), At))
-      return nullptr;
-    return Expander.expandCodeFor(Count, nullptr, At);
-  }
-
   std::vector<Access> accessesOutsideLoop(Draft &Site) const {
     SmallVector<BasicBlock *, 8> Outside;
     copy_if(make_pointer_range(Site.function()), std::back_inserter(Outside),
@@ -287,7 +266,9 @@ private:
   void emit(Draft &Site, const Proof &Proved, const LoopCosts &Costs, uint64_t Fewest,
             Outcome &Made) {
     const bool IsGuarded = Asked.How == Launch::Guarded;
-    Value *Weight = IsGuarded && !Found.Waits && Shape.Backedges ? expandWeight() : nullptr;
+    Value *Weight = IsGuarded && !Found.Waits && Shape.Backedges
+                        ? expandTripCount(L, *Code.Before->getTerminator(), Tools)
+                        : nullptr;
     Value *Apart = Proved.Tests.expand();
     std::optional<UndoTable> Saved;
     if (Found.IsHopeful || !Proved.Watched.empty())

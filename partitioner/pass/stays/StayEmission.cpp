@@ -155,6 +155,9 @@ void emitStay(Function &F, const StayPlan &Plan, const JoiningClones &Clones,
     overruleGuard(Site, Stay);
   for (const GuardedCall &Site : Plan.Kernels)
     Site.stay() = Stay;
+  for (const GuardedCall &Site : Plan.Bypassed)
+    if (Site.IsTiled) // It then knows that it has kernels to give way to.
+      Site.stay() = Stay;
   for (const DeviceCopy &Copy : Plan.Copies) {
     IRBuilder<> Builder(Copy.Guard);
     Copy.Guard->setCondition(

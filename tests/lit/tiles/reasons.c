@@ -1,0 +1,35 @@
+// Each nest that stays sequential says what kept it from tiles.
+// RUN: %earthcc -O2 -c %s -o /dev/null -Rpass=earth -Rpass-missed=earth 2>&1 \
+// RUN:   | FileCheck %s --implicit-check-not='tiled nest'
+
+void knapsack(int items, int room, const int *weight, int best[][1000]) {
+  // CHECK-DAG: reasons.c:[[@LINE+1]]:{{.*}}not tiled: it reads memory that it writes, at an address
+  for (int i = 1; i < items; ++i)
+    for (int w = 100; w < room; ++w)
+      best[i][w] = best[i - 1][w] ^ best[i - 1][w - weight[i]];
+}
+
+void until_zero(int n, int table[][1000]) {
+  // CHECK-DAG: reasons.c:[[@LINE+1]]:{{.*}}not tiled: the number of a loop's iterations is not
+  for (int i = 1; i < n; ++i)
+    for (int j = 1; table[i - 1][j] != 0; ++j)
+      table[i][j] = table[i - 1][j] + table[i][j - 1];
+}
+
+void running_state(int n, unsigned table[][1000]) {
+  unsigned state = 1;
+  // CHECK-DAG: reasons.c:[[@LINE+1]]:{{.*}}not tiled: a variable carries a value that no array holds
+  for (int i = 1; i < n; ++i)
+    for (int j = 1; j < n; ++j) {
+      state = state * 5 + table[i - 1][j];
+      table[i][j] = state >> 3;
+    }
+}
+
+// A sum of floats cannot be turned round.
+void sums_backwards(int n, float *a) {
+  // CHECK-DAG: reasons.c:[[@LINE+1]]:{{.*}}not tiled: along {{.*}}, tiles ({{.*}}) and ({{.*}}) would wait for each other
+  for (int i = 0; i < n; ++i)
+    for (int j = 1; j <= i; ++j)
+      a[i] += a[i - j];
+}
