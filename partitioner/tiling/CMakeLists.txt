@@ -14,6 +14,7 @@ add_library(earth_tiling STATIC
   linear_form.cpp
   natural_hyperplanes.cpp
   nest.cpp
+  register_blocks.cpp
   skewing.cpp
   tile_graph.cpp
   tile_sizes.cpp

@@ -8,6 +8,7 @@
 
 #include "tiling/components.h"
 #include "tiling/natural_hyperplanes.h"
+#include "tiling/register_blocks.h"
 #include "tiling/tile_graph.h"
 
 #include <algorithm>
@@ -232,9 +233,14 @@ tile_body generate_body(const tiled_nest &of) {
   const bool has_bulk = !of.tiles.merged.empty() && of.code.dominant().has_updates();
   phase_planner phases(of, tile, has_bulk);
   const isl::schedule order = has_bulk ? phases.bulk_first() : phases.whole();
+  const std::optional<plain_tiles> plain = block_for_registers(of, tile);
   const isl::set context =
       tiles.unshifted_simple_hull().bind(coordinates).intersect(of.code.context);
-  return {isl::ast_build::from_context(context).node_from(order), has_bulk};
+  const isl::ast_build build = isl::ast_build::from_context(context);
+  tile_body body{.code = build.node_from(order), .reorders_updates = has_bulk};
+  if (plain)
+    body.plain = {build.expr_from(plain->tiles), build.node_from(plain->order)};
+  return body;
 }
 
 } // namespace earth::tiling

@@ -149,17 +149,18 @@ void AstEmitter::emitLoop(const isl::ast_node_for &Loop, CallEmitter EmitCall) {
   Builder.SetInsertPoint(After);
 }
 
-void AstEmitter::emitChoice(const isl::ast_node_if &Choice, CallEmitter EmitCall) {
+void AstEmitter::emitChoice(const isl::ast_expr &Test, const isl::ast_node &IfTrue,
+                            const std::optional<isl::ast_node> &IfFalse, CallEmitter EmitCall) {
   BasicBlock *Then = newBlock("then");
   BasicBlock *Else = newBlock("else");
   BasicBlock *After = newBlock("after");
-  Builder.CreateCondBr(condition(Choice.cond()), Then, Else);
+  Builder.CreateCondBr(condition(Test), Then, Else);
   Builder.SetInsertPoint(Then);
-  emit(Choice.then_node(), EmitCall);
+  emit(IfTrue, EmitCall);
   Builder.CreateBr(After);
   Builder.SetInsertPoint(Else);
-  if (Choice.has_else_node())
-    emit(Choice.else_node(), EmitCall);
+  if (IfFalse)
+    emit(*IfFalse, EmitCall);
   Builder.CreateBr(After);
   Builder.SetInsertPoint(After);
 }
@@ -167,17 +168,18 @@ void AstEmitter::emitChoice(const isl::ast_node_if &Choice, CallEmitter EmitCall
 void AstEmitter::emit(const isl::ast_node &Code, CallEmitter EmitCall) {
   if (Code.isa<isl::ast_node_for>())
     return emitLoop(Code.as<isl::ast_node_for>(), EmitCall);
-  if (Code.isa<isl::ast_node_if>())
-    return emitChoice(Code.as<isl::ast_node_if>(), EmitCall);
+  if (Code.isa<isl::ast_node_if>()) {
+    const auto If = Code.as<isl::ast_node_if>();
+    return emitChoice(If.cond(), If.then_node(),
+                      If.has_else_node() ? std::optional(If.else_node()) : std::nullopt, EmitCall);
+  }
   if (Code.isa<isl::ast_node_block>())
     return Code.as<isl::ast_node_block>().children().foreach(
         [&](const isl::ast_node &Part) { emit(Part, EmitCall); });
   if (Code.isa<isl::ast_node_mark>()) {
     const auto Mark = Code.as<isl::ast_node_mark>();
-    const SaveAndRestore<MDNode *> Marking(Group,
-                                           Mark.id().name() == tiling::independent_mark
-                                               ? MDNode::getDistinct(Builder.getContext(), {})
-                                               : nullptr);
+    const SaveAndRestore<MDNode *> Marking(Group, MDNode::getDistinct(Builder.getContext(), {}));
+    const SaveAndRestore<bool> Plain(IsPlain, Mark.id().name() == tiling::plain_mark);
     return emit(Mark.node(), EmitCall);
   }
   const auto Call = Code.as<isl::ast_node_user>().expr().as<isl::ast_expr_op>();

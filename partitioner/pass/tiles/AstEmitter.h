@@ -22,9 +22,12 @@ public:
   llvm::Value *condition(const isl::ast_expr &Of);
   // Appends to the builder's block, and leaves the builder in another that has no terminator.
   void emit(const isl::ast_node &Code, CallEmitter EmitCall);
+  void emitChoice(const isl::ast_expr &Test, const isl::ast_node &IfTrue,
+                  const std::optional<isl::ast_node> &IfFalse, CallEmitter EmitCall);
 
   // Not null inside a loop whose iterations are independent.
   llvm::MDNode *accessGroup() const { return Group; }
+  bool isInPlainTile() const { return IsPlain; }
 
   llvm::BasicBlock *newBlock(const llvm::Twine &Name) const;
 
@@ -33,12 +36,12 @@ private:
   llvm::Value *operation(const isl::ast_expr_op &Of);
   llvm::Value *floorOfQuotient(llvm::Value *Dividend, llvm::Value *Divisor);
   void emitLoop(const isl::ast_node_for &Loop, CallEmitter EmitCall);
-  void emitChoice(const isl::ast_node_if &Choice, CallEmitter EmitCall);
 
   llvm::IRBuilder<> &Builder;
   bool IsTested;
   llvm::StringMap<llvm::Value *> Names;
   llvm::MDNode *Group = nullptr;
+  bool IsPlain = false;
 };
 
 // With each symbol as `ValueOf` gives it, all of the type `As`.

@@ -24,6 +24,9 @@ TileCode::TileCode(const NestModel &Model, IRBuilder<> &Builder, AstEmitter &Ast
   MDNode *Domain = Make.createAnonymousAliasScopeDomain("tile");
   for (const Array &Each : Model.Memory.all())
     Scopes[&Each] = Make.createAnonymousAliasScope(Domain, Each.Name);
+  Updated =
+      MDNode::get(Builder.getContext(),
+                  Make.createAnonymousAliasScope(Make.createAnonymousAliasScopeDomain("plain")));
 }
 
 void TileCode::enter(const BasicBlock *Block, ArrayRef<Value *> Counters) {
@@ -65,6 +68,19 @@ void TileCode::mark(Instruction &Access, const Array *In) const {
   Access.setMetadata(LLVMContext::MD_noalias, MDNode::get(Builder.getContext(), Others));
 }
 
+// The factors can then stay in registers, and the updates of an element need only one store.
+void TileCode::markInPlainTile(Instruction &Access, const Array &In,
+                               const isl::multi_pw_aff &Subscripts) const {
+  const Touch *Target = Ast.isInPlainTile() ? Current->Target : nullptr;
+  if (!Target || Target->In != &In)
+    return;
+  const isl::map Written = Target->Subscripts.as_map().intersect_domain(Target->Where);
+  const bool IsStore = isa<StoreInst>(Access);
+  const unsigned Kind = IsStore ? LLVMContext::MD_alias_scope : LLVMContext::MD_noalias;
+  if (IsStore || Written.is_disjoint(Subscripts.as_map().set_range_tuple(In.Name)))
+    Access.setMetadata(Kind, MDNode::concatenate(Access.getMetadata(Kind), Updated));
+}
+
 Value *TileCode::address(const Array &In, const isl::multi_pw_aff &Subscripts) {
   int Position = 0;
   Value *Base = From.Fixed(In.Base);
@@ -87,7 +103,7 @@ Value *TileCode::address(const Array &In, const isl::multi_pw_aff &Subscripts) {
 }
 
 // The witness may have been better aligned than the other elements.
-Value *TileCode::load(const Touch &Like, Type *Element, Value *Address) {
+LoadInst *TileCode::load(const Touch &Like, Type *Element, Value *Address) {
   LoadInst *Load = Builder.CreateAlignedLoad(
       Element, Address, commonAlignment(getLoadStoreAlignment(Like.At), Like.In->Unit));
   mark(*Load, Like.In);
@@ -130,8 +146,11 @@ Value *TileCode::cook(const Recipe &Of) {
     return Of.Base ? Builder.CreatePtrAdd(From.Fixed(Of.Base), Number)
                    : Builder.CreateTrunc(Number, Of.Of->getType());
   }
-  case Recipe::Loaded:
-    return load(*Of.Like, Of.Of->getType(), address(*Of.Like->In, Of.At.value()));
+  case Recipe::Loaded: {
+    LoadInst *Load = load(*Of.Like, Of.Of->getType(), address(*Of.Like->In, Of.At.value()));
+    markInPlainTile(*Load, *Of.Like->In, Of.At.value());
+    return Load;
+  }
   case Recipe::Chosen:
     return choose(Of);
   case Recipe::Computed:
@@ -163,6 +182,8 @@ void TileCode::copy(const Statement &Of, Instruction &Original,
   if (auto *Phi = dyn_cast<PHINode>(Copy))
     for (unsigned Index = 0; Index < Phi->getNumIncomingValues(); ++Index)
       Phi->setIncomingBlock(Index, cast<BasicBlock>(Copies[Phi->getIncomingBlock(Index)]));
+  if (Only)
+    markInPlainTile(*Copy, *Only->In, Only->Subscripts);
   Copies[&Original] = Copy;
   if (auto *Fold = dyn_cast<AtomicRMWInst>(Copy)) // The tile has a total of its own.
     lowerAtomicRMWInst(Fold);
@@ -170,6 +191,7 @@ void TileCode::copy(const Statement &Of, Instruction &Original,
 
 void TileCode::emit(const Statement &Of, ArrayRef<Value *> Counters) {
   const Stretch &Blocks = *Of.Blocks;
+  Current = &Of;
   enter(Blocks.front(), Counters);
   if (Of.Does == Statement::Resets) {
     Value *Element = address(*Of.Target->In, Of.Target->Subscripts);

@@ -30,7 +30,9 @@ private:
   void mark(llvm::Instruction &Access, const Array *In) const;
   llvm::Value *cook(const Recipe &Of);
   llvm::Value *choose(const Recipe &Of);
-  llvm::Value *load(const Touch &Like, llvm::Type *Element, llvm::Value *Address);
+  void markInPlainTile(llvm::Instruction &Access, const Array &In,
+                       const isl::multi_pw_aff &Subscripts) const;
+  llvm::LoadInst *load(const Touch &Like, llvm::Type *Element, llvm::Value *Address);
   llvm::Instruction *clone(const llvm::Instruction &Original);
   void copy(const Statement &Of, llvm::Instruction &Original,
             llvm::DenseMap<const llvm::Value *, llvm::Value *> &Copies);
@@ -42,6 +44,8 @@ private:
   isl::multi_id CounterNames;
   isl::set Known; // Of the parameters and the counters, at this point.
   llvm::MapVector<const Array *, llvm::Metadata *> Scopes;
+  llvm::MDNode *Updated = nullptr; // The scope of what a plain tile writes.
+  const Statement *Current = nullptr;
 };
 
 } // namespace earth::tiles

@@ -81,7 +81,7 @@ private:
 
 // A tile folds its own part of each total, and adds that to the whole at its end.
 void emitBody(Callback &Run, const NestModel &Model, ArrayRef<Total> Totals,
-              const isl::ast_node &Body) {
+              const tiling::tile_body &Body) {
   DenseMap<const Value *, AllocaInst *> Parts;
   for (const Total &Each : Totals) {
     Type *Of = Each.Cell->getAllocatedType();
@@ -92,9 +92,13 @@ void emitBody(Callback &Run, const NestModel &Model, ArrayRef<Total> Totals,
       Model, Run.Builder, Run.Ast,
       {[&](Value *Fixed) { return Parts.contains(Fixed) ? Parts[Fixed] : Run.Copy[Fixed]; },
        [&](const Instruction &I) { return Run.Copy.cloneInstruction(I); }});
-  Run.Ast.emit(Body, [&](StringRef Name, ArrayRef<Value *> Counters) {
+  const auto EmitCall = [&](StringRef Name, ArrayRef<Value *> Counters) {
     Code.emit(Model.Statements[std::stoul(Name.drop_front().str())], Counters);
-  });
+  };
+  if (Body.plain)
+    Run.Ast.emitChoice(Body.plain->applies, Body.plain->code, Body.code, EmitCall);
+  else
+    Run.Ast.emit(Body.code, EmitCall);
   // Relaxed: the join publishes it.
   for (const Total &Each : Totals)
     Run.Builder.CreateAtomicRMW(

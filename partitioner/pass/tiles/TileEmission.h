@@ -2,11 +2,12 @@
 
 #include "emit/RuntimeAbi.h"
 #include "tiles/Statements.h"
+#include "tiling/body_schedule.h"
 
 namespace earth::tiles {
 
 struct TileProgram {
-  isl::ast_node Body;
+  tiling::tile_body Body;
   isl::ast_node Tiles;
   isl::ast_node Successors;
   uint64_t Levels = 0;

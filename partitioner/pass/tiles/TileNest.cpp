@@ -106,11 +106,12 @@ TileAttempt tile(Loop &L, const LoopCandidate &Found, const Toolkit &Tools,
             Tiled.tiles.cycle.empty() ? "its tiles would form a chain" : Tiled.describe_cycle());
   const tiling::tile_graph Graph(Tiled);
   const tiling::tile_body Body = tiling::generate_body(Tiled);
-  const TileProgram Program{Body.code, Graph.list_tiles(), Graph.list_successors(),
+  const TileProgram Program{Body, Graph.list_tiles(), Graph.list_successors(),
                             Tiled.tiles.levels.size(), static_cast<uint64_t>(Tiled.cycles())};
   const unsigned Sequential = sequentialDepths(Model, Order.flow);
   const std::string Text = "tiled nest, " + Tiled.describe() +
-                           (Body.reorders_updates ? ", with a reduction reordered" : "");
+                           (Body.reorders_updates ? ", with a reduction reordered" : "") +
+                           (Body.plain ? ", blocked for registers" : "");
   Session.lift_cap();
   const Subject What{&F, Found.What.Location, "nest"};
   const std::optional<plan_request> Sample =

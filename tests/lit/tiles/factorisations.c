@@ -8,7 +8,7 @@
 static double a[LARGEST * LARGEST], b[LARGEST * LARGEST], c[LARGEST * LARGEST];
 
 NOINLINE void lu(int n, double *m) {
-  // CHECK-DAG: factorisations.c:[[@LINE+1]]:{{.*}}tiled nest, 8 x 8 x 8
+  // CHECK-DAG: factorisations.c:[[@LINE+1]]:{{.*}}tiled nest, 8 x 8 x 8 {{.*}}blocked for registers
   for (int k = 0; k < n; ++k)
     for (int i = k + 1; i < n; ++i) {
       const double factor = m[i * n + k] /= m[k * n + k];
@@ -18,7 +18,7 @@ NOINLINE void lu(int n, double *m) {
 }
 
 NOINLINE void cholesky(int n, double m[n][n]) {
-  // CHECK-DAG: factorisations.c:[[@LINE+1]]:{{.*}}tiled nest, 8 x 8 x 8
+  // CHECK-DAG: factorisations.c:[[@LINE+1]]:{{.*}}tiled nest, 8 x 8 x 8 {{.*}}blocked for registers
   for (int i = 0; i < n; ++i)
     for (int j = 0; j <= i; ++j) {
       double rest = m[i][j];
@@ -29,7 +29,7 @@ NOINLINE void cholesky(int n, double m[n][n]) {
 }
 
 NOINLINE void product(size_t n, const double *left, const double *right, double *result) {
-  // CHECK-DAG: factorisations.c:[[@LINE+1]]:{{.*}}tiled nest, 8 x 8 x 8
+  // CHECK-DAG: factorisations.c:[[@LINE+1]]:{{.*}}tiled nest, 8 x 8 x 8 {{.*}}blocked for registers
   for (size_t i = 0; i < n; ++i)
     for (size_t j = 0; j < n; ++j) {
       double sum = 0;

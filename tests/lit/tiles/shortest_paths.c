@@ -6,7 +6,7 @@
 static int path[LARGEST][LARGEST], row[LARGEST + 1][LARGEST], column[LARGEST + 1][LARGEST];
 
 NOINLINE void with_copies(int n) {
-  // CHECK-DAG: shortest_paths.c:[[@LINE+1]]:{{.*}}tiled nest, 8 x 8 x 8 along (L1, L2, L3) [
+  // CHECK-DAG: shortest_paths.c:[[@LINE+1]]:{{.*}}tiled nest, 8 x 8 x 8 along (L1, L2, L3), blocked for registers [
   for (int k = 0; k < n; ++k)
     for (int i = 0; i < n; ++i)
       for (int j = 0; j < n; ++j) {
