@@ -71,6 +71,7 @@ private:
 
   isl::schedule distribute(const task &left) const {
     std::vector<isl::set> pieces;
+    pieces.reserve(left.members.size());
     for (const size_t index : left.members)
       pieces.push_back(instances_of({index}).as_set());
     std::vector<isl::schedule> parts;

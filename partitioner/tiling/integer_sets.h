@@ -37,7 +37,7 @@ std::optional<std::invoke_result_t<Work>> within_operations(isl::ctx context, un
   };
   start_count(most);
   try {
-    const auto result = work();
+    auto result = work();
     start_count(usual);
     return result;
   } catch (const isl::exception &) {

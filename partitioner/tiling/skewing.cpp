@@ -36,7 +36,8 @@ isl::union_map without_far_bounds(const isl::union_map &dependences) {
   dependences.foreach_map([&](const isl::map &pairs) {
     call(isl_map_compute_divs, pairs).foreach_basic_map([&](const isl::basic_map &piece) {
       isl_basic_map *kept = isl_basic_map_universe(pairs.space().release());
-      if (isl_basic_map_foreach_constraint(piece.get(), add_unless_far, &kept) != isl_stat_ok)
+      if (isl_basic_map_foreach_constraint(piece.get(), add_unless_far,
+                                           static_cast<void *>(&kept)) != isl_stat_ok)
         kept = isl_basic_map_free(kept);
       wider = wider.unite(isl::manage(kept));
     });

@@ -133,6 +133,7 @@ private:
       Base = Builder.CreatePtrAdd(Base, Builder.CreateMul(First, Builder.getInt64(Of.RowStride)));
     }
     std::vector<Span> Spans;
+    Spans.reserve(Of.Strides.size());
     for (const Polynomial &Stride : Of.Strides)
       Spans.push_back(NextSpan(Stride * Of.Unit));
     Interval Bytes = sumOf(Spans);

@@ -58,7 +58,7 @@ Polynomial Polynomial::termsWhere(function_ref<bool(const Monomial &)> Wanted) c
 
 Polynomial Polynomial::factorOf(unsigned Symbol) const {
   Polynomial Factor;
-  for (auto [Fixed, Coefficient] : Terms) {
+  for (const auto &[Fixed, Coefficient] : Terms) {
     Monomial Symbols = Fixed;
     if (const auto Found = find(Symbols, Symbol); Found != Symbols.end()) {
       Symbols.erase(Found);

@@ -175,7 +175,8 @@ Recipe Moment::resolve(const Use &Wanted) {
     return compute(Wanted);
   const std::vector<Use> Incoming = incomingOf(Wanted);
   const unsigned Choice = Incoming.size() > 1;
-  if (Incoming.empty() || (ChoicesAround += Choice) > MostNestedChoices)
+  ChoicesAround += Choice;
+  if (Incoming.empty() || ChoicesAround > MostNestedChoices)
     declineScalar();
   Recipe Made = resolve(Incoming.front());
   for (const Use &Other : drop_begin(Incoming))

@@ -116,7 +116,7 @@ protected:
 };
 
 TEST_F(random_nests, no_tiling_with_a_cycle_is_accepted) {
-  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): the test must be repeatable.
+  std::mt19937 random(1);
   int cyclic = 0;
   int beyond_classic = 0;
   int repaired = 0;

@@ -1,6 +1,6 @@
 // What the loop nests share. None has an annotation.
 #pragma once
-#include "bench.h"
+#include "../bench.h"
 
 #include <string.h>
 
