@@ -88,6 +88,7 @@ private:
 
   bool still_moves(const hyperplane &along, const task &left, size_t index) const {
     std::vector<linear_form> fixed;
+    fixed.reserve(left.loops.size());
     for (const hyperplane &loop : left.loops)
       fixed.push_back(linear_part(loop[index]));
     return find_direction(linear_part(along[index]), fixed, nest_.statements[index].depth())

@@ -13,7 +13,7 @@ namespace {
 // Smaller factors are those of structs, or of loops with a step.
 constexpr int64_t ShortestRow = 8;
 
-struct Layout {
+struct ArrayLayout {
   std::vector<Polynomial> Strides;                  // Outermost first.
   std::vector<std::vector<isl::pw_aff>> Subscripts; // Of each touch.
   isl::set Context;
@@ -24,12 +24,12 @@ public:
   Splitter(ArrayRef<Touch *> Touches, int64_t Unit, const Evaluator &Values)
       : Touches(Touches), Unit(Unit), Values(Values) {}
 
-  std::optional<Layout> split(ArrayRef<Polynomial> Offsets, const isl::set &Context,
-                              bool IsInnermost) const {
+  std::optional<ArrayLayout> split(ArrayRef<Polynomial> Offsets, const isl::set &Context,
+                                   bool IsInnermost) const {
     for (const Polynomial &Length : guessLengths(Offsets))
-      if (std::optional<Layout> Found = splitBy(Length, Offsets, Context, IsInnermost))
+      if (std::optional<ArrayLayout> Found = splitBy(Length, Offsets, Context, IsInnermost))
         return Found;
-    Layout Flat{{1}, {}, Context};
+    ArrayLayout Flat{{1}, {}, Context};
     for (const Polynomial &Offset : Offsets) {
       const std::optional<isl::pw_aff> Subscript = Values.asAffine(Offset);
       if (!Subscript)
@@ -80,8 +80,8 @@ private:
     return Where.intersect_params(Left).is_empty() ? std::nullopt : std::optional(Left);
   }
 
-  std::optional<Layout> splitBy(const Polynomial &Length, ArrayRef<Polynomial> Offsets,
-                                isl::set Context, bool IsInnermost) const {
+  std::optional<ArrayLayout> splitBy(const Polynomial &Length, ArrayRef<Polynomial> Offsets,
+                                     isl::set Context, bool IsInnermost) const {
     std::vector<Polynomial> Rows;
     std::vector<isl::pw_aff> Columns;
     for (const auto [Offset, Of] : zip(Offsets, Touches)) {
@@ -102,7 +102,7 @@ private:
       if (Rows.size() == Done)
         return std::nullopt;
     }
-    std::optional<Layout> Outer = split(Rows, Context, false);
+    std::optional<ArrayLayout> Outer = split(Rows, Context, false);
     if (!Outer)
       return std::nullopt;
     for (Polynomial &Stride : Outer->Strides)
