@@ -36,6 +36,8 @@ typedef struct node {
 
 static inline i32 whole(f64 x) { return x > -1e9 && x < 1e9 ? (i32)x : 1; }
 static inline f64 tame(f64 x) { return x > -1e9 && x < 1e9 ? x : 0.5; }
+#define LEAST(x, y) ((x) < (y) ? (x) : (y))
+#define MOST(x, y) ((x) > (y) ? (x) : (y))
 
 HARNESS long opaque(long x) { return x; }
 
@@ -62,6 +64,14 @@ HARNESS int *shuffled(int count, u64 seed) {
     order[other] = i;
   }
   return order;
+}
+
+HARNESS void **shuffled_rows(void *first, int count, long width, long size) {
+  void **rows = (void **)calloc(count, sizeof(void *));
+  const int *order = shuffled(count, width);
+  for (int i = 0; i < count; ++i)
+    rows[i] = (char *)first + order[i] * width * size;
+  return rows;
 }
 
 // A search tree whose root also heads a list of all its nodes. Few keys make it deep.

@@ -2,6 +2,7 @@
 
     scripts/differential --seeds 0:5000
     scripts/differential --generator csmith --seeds 0:500
+    scripts/differential --shape affine --seeds 0:500
     scripts/differential --seeds 17 --print
 
 A seed decides the program, the compiler's flags and the runtime's settings. Each program that fails
@@ -18,7 +19,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from .generator import generate
+from .generator import SHAPES, generate
 from .trial import CSMITH_HEADERS, Decided, Outcome, Toolchain, Trial, Verdict
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -45,6 +46,7 @@ def make_parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("--seeds", type=seed_range, default="0:100", help="one, or FIRST:END (default 0:100)")
     add("--generator", action="append", choices=["own", "csmith"], help="may repeat (default own)")
+    add("--shape", choices=[each.__name__ for each in SHAPES], help="of all our own kernels")
     add("--jobs", type=positive, default=len(os.sched_getaffinity(0)), help="programs at once")
     build = ROOT / os.environ.get("EARTH_BUILD_DIR", "build")
     add("--build", type=Path, default=build, help="a build tree or a prefix (default build/)")
@@ -60,7 +62,8 @@ def make_parser() -> argparse.ArgumentParser:
 
 def try_seed(options: argparse.Namespace, tools: Toolchain, generator: str, seed: int) -> Outcome:
     with tempfile.TemporaryDirectory(prefix="earth-differential-") as scratch:
-        trial = Trial(tools, generator, seed, Path(scratch), options.time_limit, options.earth_flag)
+        limit, flags = options.time_limit, options.earth_flag
+        trial = Trial(tools, generator, options.shape, seed, Path(scratch), limit, flags)
         try:
             outcome = trial.validate() if options.validate else trial.compare()
         except Decided as decided:
@@ -90,6 +93,12 @@ def run_generator(options: argparse.Namespace, tools: Toolchain, generator: str)
     percent = 100 * threaded / max(len(outcomes) - counts[Verdict.SKIPPED], 1)
     offloaded = sum(outcome.offloaded for outcome in outcomes)
     print(f"{generator}: threaded {threaded} ({percent:.0f}%), on the host device {offloaded}")
+    tiled = sum(outcome.tiled for outcome in outcomes)
+    print(f"{generator}: tiled {tiled}, ran tiles {sum(each.ran_tiles for each in outcomes)}")
+    seconds, seed = max(
+        zip((each.compile_seconds for each in outcomes), options.seeds, strict=True)
+    )
+    print(f"{generator}: slowest build {seconds:.1f} s, of seed {seed}")
     if generator == "own" and percent < options.min_threaded:
         print(f"{generator}: fewer than {options.min_threaded}% were threaded")
         return False
@@ -104,7 +113,7 @@ def main() -> int:
         if generators != ["own"]:
             parser.error("--print is for our own generator")
         for seed in options.seeds:
-            for name, text in generate(seed).items():
+            for name, text in generate(seed, options.shape).files.items():
                 print(f"//--- {name}\n{text}")
         return 0
     if "csmith" in generators and not (shutil.which("csmith") and CSMITH_HEADERS.is_dir()):

@@ -8,6 +8,7 @@ import shlex
 import shutil
 import signal
 import subprocess
+import time
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
@@ -36,6 +37,9 @@ class Outcome:
     verdict: Verdict
     threaded: bool = False
     offloaded: bool = False
+    tiled: bool = False
+    ran_tiles: bool = False
+    compile_seconds: float = 0
     explanation: str = ""
 
 
@@ -82,6 +86,7 @@ class Finished:
 class Trial:
     toolchain: Toolchain
     generator: str
+    shape: str | None
     seed: int
     directory: Path
     time_limit: float
@@ -97,14 +102,19 @@ class Trial:
         self._build([*self.toolchain.reference(cxx), *flags, "-o", "clang"], Verdict.INVALID)
         expected = self._run_reference("./clang")
         earth = [*self.toolchain.earth(cxx), *flags, "-fverify-intermediate-code"]
-        self._build([*earth, *self.earth_flags, "-o", "earth"], Verdict.CRASH)
+        earth += ["-Rpass=earth", *self.earth_flags, "-o", "earth"]
+        started = time.monotonic()
+        tiled = "tiled nest" in self._build(earth, Verdict.CRASH)
+        seconds = time.monotonic() - started
         threaded = offloaded = False
         for settings in _settings(rng):
             counters = self._run_earth(expected, settings)
             if "EARTH_STRESS" in settings:
                 threaded |= counters.get("threads", 0) + counters.get("split_phase", 0) > 0
             offloaded |= counters.get("kernels", 0) > 0
-        return Outcome(Verdict.SAME, threaded, offloaded)
+        # On one EU and with no stress, nothing but tiles makes threads.
+        ran_tiles = tiled and self._run_earth(expected, {"EARTH_EUS": "1"}).get("threads", 0) > 0
+        return Outcome(Verdict.SAME, threaded, offloaded, tiled, ran_tiles, seconds)
 
     def validate(self) -> Outcome:
         """Tests the generator: no undefined behaviour, and no false annotation."""
@@ -130,17 +140,20 @@ class Trial:
             self._build(command, Verdict.INVALID)
             lenient = "-Wno-error=incompatible-pointer-types"
             return False, ["main.c", f"-I{CSMITH_HEADERS}", lenient, *flags]
-        files = generate(self.seed)
+        program = generate(self.seed, self.shape)
+        files, self.earth_flags = program.files, program.earth_flags + self.earth_flags
         for name, text in files.items():
             (self.directory / name).write_text(text)
         return "main.cpp" in files, [*files, "-lm", *flags]
 
-    def _build(self, command: list[str], verdict: Verdict) -> None:
+    def _build(self, command: list[str], verdict: Verdict) -> str:
+        """Returns the diagnostics."""
         done = self._execute(command, {}, self.time_limit)
         if done.status is None:
             raise Decided(Verdict.HANG, f"still compiling after {self.time_limit} s")
         if done.status != 0:
             raise Decided(verdict, done.errors)
+        return done.errors
 
     def _run_reference(self, program: str, settings: dict[str, str] | None = None) -> Finished:
         csmith = self.generator == "csmith"
