@@ -6,6 +6,8 @@
 #include "emit/Frame.h"
 #include "tiles/AstEmitter.h"
 
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+
 using namespace llvm;
 using earth::tiling::call;
 
@@ -22,6 +24,24 @@ struct Interval {
   Value *Most;
 };
 
+// The nest may divide only behind a test, but its parameters are all worked out before it.
+struct DivisorGuard : SCEVRewriteVisitor<DivisorGuard> {
+  DivisorGuard(ScalarEvolution &Evolution, IRBuilder<> &Builder)
+      : SCEVRewriteVisitor(Evolution), Builder(Builder) {}
+
+  const SCEV *visitUDivExpr(const SCEVUDivExpr *Quotient) {
+    const SCEV *Divisor = visit(Quotient->getRHS());
+    if (!isa<SCEVConstant>(Divisor)) {
+      Value *Any =
+          ScevExpander(SE, "divisor").expandCodeFor(Divisor, nullptr, &*Builder.GetInsertPoint());
+      Divisor = SE.getUMaxExpr(SE.getUnknown(Builder.CreateFreeze(Any)), SE.getOne(Any->getType()));
+    }
+    return SE.getUDivExpr(visit(Quotient->getLHS()), Divisor);
+  }
+
+  IRBuilder<> &Builder;
+};
+
 class TestEmitter {
 public:
   TestEmitter(Instruction &Start, const NestModel &Model)
@@ -31,8 +51,9 @@ public:
   NestTests run() {
     NestTests Made;
     for (const SCEV *Each : Values.parameters()) {
+      const SCEV *Safe = DivisorGuard(Values.evolution(), Builder).visit(Each);
       Value *Own = ScevExpander(Values.evolution(), "parameter")
-                       .expandCodeFor(Each, nullptr, &*Builder.GetInsertPoint());
+                       .expandCodeFor(Safe, nullptr, &*Builder.GetInsertPoint());
       Made.Parameters.push_back(
           Builder.CreateSExt(Builder.CreateFreeze(Own), Builder.getInt64Ty()));
       requireWithin(Made.Parameters.back(), -LargestParameter, LargestParameter);
