@@ -48,6 +48,18 @@ void addReads(const Recipe &Of, std::vector<tiling::access> &To) {
     addReads(Part, To);
 }
 
+// Updates commute only if they are of the very same bytes.
+bool isWrittenInPart(const Touch &Target, const Arrays &Memory) {
+  return Target.Bytes != Target.In->Unit && any_of(Memory.touches(), [&](const Touch &Other) {
+           if (!Other.writes() || Other.In != Target.In)
+             return false;
+           const isl::map Meeting = Target.elements().apply_range(Other.elements().reverse());
+           return Other.Bytes == Target.Bytes
+                      ? !Meeting.is_subset(Target.first().apply_range(Other.first().reverse()))
+                      : !Meeting.is_empty();
+         });
+}
+
 bool isUpdate(const tiling::access &Touch) { return Touch.update != 0; }
 
 } // namespace
@@ -196,9 +208,10 @@ void NestModel::findUpdate(Statement &Of, tiling::statement &Described) const {
   if (Of.Blocks->size() != 1 || count_if(Of.Needed, IsaPred<StoreInst>) != 1)
     return;
   const Instruction &Store = **find_if(Of.Needed, IsaPred<StoreInst>);
-  Of.Target = Memory.onlyTouchOf(Store);
-  if (!Of.Target)
+  const Touch *Only = Memory.onlyTouchOf(Store);
+  if (!Only || isWrittenInPart(*Only, Memory))
     return;
+  Of.Target = Only;
   const isl::union_map Element = Of.Target->elements().intersect_params(Values.context());
   const auto IsElement = [&](const isl::map &Read) {
     return Element.is_equal(Read.intersect_params(Values.context()));

@@ -21,7 +21,7 @@ struct Statement {
       Inputs;
   Role Does = Plain;
   Reduction Fold;
-  const Touch *Target = nullptr; // Of its store, if it has only one.
+  const Touch *Target = nullptr; // Of its store, if it has only one, of whole elements.
 };
 
 class NestModel {
