@@ -5,13 +5,13 @@ from collections.abc import Callable
 from .affine_parts import Nest
 from .program import Program, block
 from .tables import Table
-from .values import Bounded, Value
+from .values import REALS, Bounded, Value, wrapping
 
 
 def affine(program: Program) -> None:
     nest = Nest(program)
-    kinds = [_wavefront, _wavefront, _any_tree, _any_tree, _intervals, _in_place, _stencil]
-    nest.finish(program.rng.choice(kinds)(nest))
+    kinds = [_wavefront, _any_tree, _intervals, _in_place, _stencil, _product]
+    nest.finish(program.rng.choices(kinds, [3, 4, 2, 2, 2, 2])[0](nest))
 
 
 def _loops(nest: Nest, sizes: list[Bounded], body: Callable[[], list[str]]) -> list[str]:
@@ -176,6 +176,26 @@ def _in_place(nest: Nest) -> list[str]:
     return nest.loop(
         0, n, lambda k: nest.loop(k + 1 if is_triangular else 0, n, lambda i: row(k, i))
     )
+
+
+def _product(nest: Nest) -> list[str]:
+    """Of matrices, with the loops in any order and an update that suits register blocks."""
+    sizes, result = [nest.size(24) for _ in range(3)], nest.table(2)
+    left, right = (result if nest.chance(0.15) else nest.table(2) for _ in range(2))
+    order = nest.rng.sample(range(3), 3)
+
+    def cell() -> list[str]:
+        i, j, k = (nest.counters[level] for level in order)
+        target, reads = result.at([i, j]), [left.at(nest.near([i, k], [0])), right.at([k, j])]
+        wide = nest.kind if nest.kind in REALS else wrapping(nest.kind)
+        term = Value(f"({reads[0].to(wide)} {nest.rng.choice('*+')} {reads[1].to(wide)})", wide)
+        if nest.chance(0.3):  # Unlike a sum of integers, this shows the order of the terms.
+            lines = [f"{target.text} = ({nest.kind})({term.text} - {target.to(wide)});"]
+        else:
+            lines = nest.guarded(reads, lambda: nest.fold(target, nest.operator(), term))
+        return lines + nest.observe(reads[0])
+
+    return _loops(nest, sizes, cell)
 
 
 def _stencil(nest: Nest) -> list[str]:
