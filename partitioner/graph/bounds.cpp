@@ -33,7 +33,7 @@ time_bounds compute_bounds(const ddg &graph, const machine &target) {
     bounds.t_crit = std::max(bounds.t_crit, start[node] + graph[node].local + graph[node].remote);
     bounds.work += graph[node].local;
   }
-  bounds.t_lowest = std::max(bounds.t_crit, bounds.work / target.eus);
+  bounds.t_lowest = std::max(bounds.t_crit, bounds.work / target.total_eus());
   return bounds;
 }
 

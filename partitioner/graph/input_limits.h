@@ -15,6 +15,7 @@ inline constexpr std::size_t max_dot_edges = 3'000'000;
 // One element of a JSON list, such as a thread or a task, is held as a tree.
 inline constexpr std::size_t max_values_in_element = 4'000'000;
 inline constexpr unsigned max_eus = 4096;
+inline constexpr unsigned max_node_count = 4096;
 // Far below the range of a double, so that no sum of costs overflows.
 inline constexpr double max_cost = 1e18;
 

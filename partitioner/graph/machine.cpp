@@ -29,4 +29,15 @@ std::optional<machine> find_machine(std::string_view name) {
   return std::nullopt;
 }
 
+machine one_node_of(machine target) {
+  target.node_count = 1;
+  target.message_cost = 0;
+  return target;
+}
+
+machine without_network(machine target) {
+  target.eus = target.total_eus();
+  return one_node_of(std::move(target));
+}
+
 } // namespace earth

@@ -10,6 +10,7 @@ namespace earth {
 
 struct machine {
   std::string name;
+  // Of each node.
   unsigned eus = 1;
   // The paper's delta: an EU stays busy this long after a thread ends.
   double switch_cost = 0;
@@ -20,6 +21,12 @@ struct machine {
   double launch_cost = 0;
   // Remote costs are guesses, so no node may be made to wait for a result that it does not need.
   bool unpredictable_latency = false;
+  // The computers, all alike, that a network joins. The run starts and ends on node 0.
+  unsigned node_count = 1;
+  // How long a message takes from one node to another. It keeps no EU busy.
+  double message_cost = 0;
+
+  [[nodiscard]] unsigned total_eus() const { return eus * node_count; }
 
   bool operator==(const machine &) const = default;
 };
@@ -28,5 +35,11 @@ struct machine {
 const std::vector<machine> &named_machines();
 
 std::optional<machine> find_machine(std::string_view name);
+
+// One of the machine's nodes, by itself.
+machine one_node_of(machine target);
+
+// One node that has the EUs of all.
+machine without_network(machine target);
 
 } // namespace earth

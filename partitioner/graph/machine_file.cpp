@@ -14,11 +14,11 @@ namespace {
 
 using nlohmann::json;
 
-bool is_eu_count(const json &value) {
+template <unsigned Most> bool is_count(const json &value) {
   if (!value.is_number())
     return false;
   const auto count = value.get<double>();
-  return count >= 1 && count <= max_eus && count == std::floor(count);
+  return count >= 1 && count <= Most && count == std::floor(count);
 }
 
 } // namespace
@@ -29,6 +29,9 @@ machine machine_from_json(const input_file &file, const json &object, std::strin
   };
   for (const char *key : {"eus", "switch_cost"})
     require_member(file, object, key, path);
+  // A network that is free by oversight would predict perfect scaling.
+  if (object.contains("node_count") && object["node_count"] != 1)
+    require_member(file, object, "message_cost", path);
 
   const auto member = [&](const char *key, const auto &fallback, auto is_valid,
                           std::string_view expected) {
@@ -42,19 +45,23 @@ machine machine_from_json(const input_file &file, const json &object, std::strin
     return object.value(key, 0.0);
   };
   return {.name = member("name", file.name, &json::is_string, "a string"),
-          .eus = member("eus", 1U, is_eu_count, fmt::format("an integer from 1 to {}", max_eus)),
+          .eus =
+              member("eus", 1U, is_count<max_eus>, fmt::format("an integer from 1 to {}", max_eus)),
           .switch_cost = cost("switch_cost"),
           .move_cost = cost("move_cost"),
           .launch_cost = cost("launch_cost"),
           .unpredictable_latency =
-              member("unpredictable_latency", false, &json::is_boolean, "true or false")};
+              member("unpredictable_latency", false, &json::is_boolean, "true or false"),
+          .node_count = member("node_count", 1U, is_count<max_node_count>,
+                               fmt::format("an integer from 1 to {}", max_node_count)),
+          .message_cost = cost("message_cost")};
 }
 
 machine parse_machine_file(const input_file &file) {
-  const json found =
-      read_json(file, {.values = {"version", "name", "eus", "switch_cost", "move_cost",
-                                  "launch_cost", "unpredictable_latency"},
-                       .check_version = check_version_1});
+  const json found = read_json(
+      file, {.values = {"version", "name", "eus", "switch_cost", "move_cost", "launch_cost",
+                        "unpredictable_latency", "node_count", "message_cost"},
+             .check_version = check_version_1});
   return machine_from_json(file, found, "");
 }
 

@@ -2,7 +2,13 @@
 
 #include <algorithm>
 
+#include <algorithm>
+
 namespace earth {
+
+unsigned partition::places_spanned() const {
+  return placement.empty() ? 1 : std::ranges::max(placement) + 1;
+}
 
 std::vector<thread_index> threads_by_node(const ddg &graph, const partition &parts) {
   std::vector<thread_index> thread_of(graph.size(), no_thread);

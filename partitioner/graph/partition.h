@@ -25,6 +25,14 @@ struct partition {
   std::vector<ordering_signal> signals = {};
   // Set by a search that has ruled out every faster partition on its machine.
   bool proved_optimal = false;
+  // For each thread, the machine's node that runs it. If empty, node 0 runs all.
+  std::vector<unsigned> placement = {};
+
+  [[nodiscard]] unsigned place_of(thread_index thread) const {
+    return placement.empty() ? 0 : placement[thread];
+  }
+  // One more than the last of the machine's nodes that has a thread.
+  [[nodiscard]] unsigned places_spanned() const;
 
   bool operator==(const partition &) const = default;
 };

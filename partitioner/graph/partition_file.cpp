@@ -14,7 +14,8 @@ namespace {
 
 using nlohmann::json;
 
-json read_lists(const input_file &file, const ddg &graph, partition &parts) {
+json read_lists(const input_file &file, const ddg &graph, partition &parts,
+                std::vector<unsigned> &placement) {
   id_table ids;
   for (const ddg_node &node : graph.nodes())
     ids.insert(node.id);
@@ -29,10 +30,17 @@ json read_lists(const input_file &file, const ddg &graph, partition &parts) {
     parts.signals.push_back(
         {where.at("[0]").node(value[0], ids), where.at("[1]").node(value[1], ids)});
   };
-  return read_json(file,
-                   {{"version", "machine", "algorithm"},
-                    {{"threads", max_nodes, read_thread}, {"signals", max_edges, read_signal}},
-                    check_version_1});
+  const auto read_place = [&](const json &value, json_place where) {
+    if (!value.is_number_unsigned() || value >= max_node_count)
+      where.refuse(fmt::format("expected an integer from 0 to {}, found {}", max_node_count - 1,
+                               describe_value(value)));
+    placement.push_back(value.get<unsigned>());
+  };
+  return read_json(file, {{"version", "machine", "algorithm"},
+                          {{"threads", max_nodes, read_thread},
+                           {"signals", max_edges, read_signal},
+                           {"placement", max_nodes, read_place}},
+                          check_version_1});
 }
 
 machine named_machine(const input_file &file, const json &found) {
@@ -54,7 +62,7 @@ machine named_machine(const input_file &file, const json &found) {
 saved_partition parse_partition_file(const input_file &file, const ddg &graph,
                                      const std::optional<machine> &given) {
   saved_partition saved;
-  const json found = read_lists(file, graph, saved.parts);
+  const json found = read_lists(file, graph, saved.parts, saved.placement);
   require_member(file, found, "threads");
   saved.target = given ? *given : named_machine(file, found);
   if (const json algorithm = found.value("algorithm", json()); algorithm.is_string())

@@ -12,6 +12,8 @@ struct saved_partition {
   machine target;
   // What made it, if the file says.
   std::optional<std::string> algorithm;
+  // Apart from `parts`, and not yet checked against them or the machine. May be empty.
+  std::vector<unsigned> placement;
 };
 
 // Reads a partition of the graph, for the given machine or else for the one that the file names.

@@ -7,12 +7,16 @@
 // 4. A thread pays the move cost to start away from its home, the EU that sent its last input. It
 //    waits for its home instead when that is sooner.
 // 5. With more than one thread, nothing starts before the launch cost is paid.
+// On a machine of several nodes, called places here, a thread runs on the EUs of its own place:
+// 6. The message cost delays a signal between places, the launch on any place but the first, and
+//    a result on its way back to the first. A message is received by its place's first EU.
 //
 // O(nodes + edges + threads * (log threads + EUs)).
 #include "graph/simulator.h"
 
 #include <algorithm>
 #include <queue>
+#include <span>
 
 namespace earth {
 namespace {
@@ -29,8 +33,10 @@ public:
   fifo_simulation(const ddg &graph, const partition &parts, const machine &target)
       : graph_(graph), parts_(parts), target_(target), thread_of_(threads_by_node(graph, parts)),
         signals_(parts.signals), slots_(parts.threads.size()),
-        eu_free_(std::min<std::size_t>(target.eus, parts.threads.size()),
-                 parts.threads.size() > 1 ? target.launch_cost : 0) {
+        eus_(std::min<std::size_t>(target.eus, parts.threads.size())),
+        eu_free_(eus_, parts.threads.size() > 1 ? target.launch_cost : 0) {
+    if (const unsigned places = parts.places_spanned(); places > 1)
+      eu_free_.resize(eus_ * places, eu_free_.front() + target.message_cost);
     std::ranges::sort(signals_, {}, &ordering_signal::from);
     result_.threads.resize(parts.threads.size());
     result_.finish.resize(graph.size());
@@ -64,11 +70,11 @@ private:
         ready_.emplace(0, thread);
   }
 
-  [[nodiscard]] thread_run choose_eu(const sync_slot &slot) const {
+  [[nodiscard]] thread_run choose_eu(const sync_slot &slot, std::span<const double> eu_free) const {
     const auto earliest =
-        static_cast<unsigned>(std::ranges::min_element(eu_free_) - eu_free_.begin());
-    const double away = std::max(eu_free_[earliest], slot.enabled) + target_.move_cost;
-    const double at_home = std::max(eu_free_[slot.home], slot.enabled);
+        static_cast<unsigned>(std::ranges::min_element(eu_free) - eu_free.begin());
+    const double away = std::max(eu_free[earliest], slot.enabled) + target_.move_cost;
+    const double at_home = std::max(eu_free[slot.home], slot.enabled);
     if (at_home < away)
       return {.eu = slot.home, .start = at_home};
     return {.eu = earliest, .start = away};
@@ -76,13 +82,16 @@ private:
 
   void run_thread(thread_index thread) {
     thread_run &run = result_.threads[thread];
-    run = choose_eu(slots_[thread]);
+    const unsigned place = parts_.place_of(thread);
+    const std::span<double> eu_free = std::span(eu_free_).subspan(place * eus_, eus_);
+    const double way_back = place == 0 ? 0 : target_.message_cost;
+    run = choose_eu(slots_[thread], eu_free);
     double now = run.start;
     for (const node_index node : parts_.threads[thread]) {
       now += graph_[node].local;
       const double arrival = now + graph_[node].remote;
       result_.finish[node] = now;
-      result_.t_end = std::max(result_.t_end, arrival);
+      result_.t_end = std::max(result_.t_end, arrival + way_back);
       for (const node_index consumer : graph_.successors(node))
         signal(thread, thread_of_[consumer], arrival);
       auto added = std::ranges::lower_bound(signals_, node, {}, &ordering_signal::from);
@@ -90,16 +99,19 @@ private:
         signal(thread, thread_of_[added->to], now);
     }
     run.end = now;
-    eu_free_[run.eu] = now + target_.switch_cost;
+    eu_free[run.eu] = now + target_.switch_cost;
   }
 
   void signal(thread_index sender, thread_index receiver, double arrival) {
     if (sender == receiver)
       return;
     sync_slot &slot = slots_[receiver];
+    const bool is_message = parts_.place_of(sender) != parts_.place_of(receiver);
+    if (is_message)
+      arrival += target_.message_cost;
     if (arrival >= slot.enabled) {
       slot.enabled = arrival;
-      slot.home = result_.threads[sender].eu;
+      slot.home = is_message ? 0 : result_.threads[sender].eu;
     }
     if (--slot.pending == 0)
       ready_.emplace(slot.enabled, receiver);
@@ -113,6 +125,8 @@ private:
   std::vector<thread_index> thread_of_;
   std::vector<ordering_signal> signals_;
   std::vector<sync_slot> slots_;
+  // Of each place.
+  std::size_t eus_;
   std::vector<double> eu_free_;
   std::priority_queue<enabled_thread, std::vector<enabled_thread>, std::greater<>> ready_;
   timeline result_;

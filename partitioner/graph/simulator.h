@@ -7,6 +7,7 @@
 namespace earth {
 
 struct thread_run {
+  // Among those of the machine's node that runs the thread.
   unsigned eu = 0;
   double start = 0;
   double end = 0;
@@ -19,7 +20,7 @@ struct timeline {
   std::vector<thread_index> dispatch_order;
   // For each node, when its local work ends.
   std::vector<double> finish;
-  // The latest arrival of any node's result.
+  // The latest arrival of any node's result, at the machine's node 0.
   double t_end = 0;
 };
 

@@ -188,9 +188,7 @@ bool has_whole_costs(const ddg &graph, const machine &target) {
          });
 }
 
-} // namespace
-
-double tight_bound(const ddg &graph, const machine &target) {
+double bound_on_one_node(const ddg &graph, const machine &target) {
   const std::vector<double> release =
       margin_finder(graph, target, margin_finder::side::before).run();
   const std::vector<double> tail = margin_finder(graph, target, margin_finder::side::after).run();
@@ -219,6 +217,17 @@ double tight_bound(const ddg &graph, const machine &target) {
   if (has_whole_costs(graph, target))
     bound = std::ceil(bound * (1 - rounding));
   return std::max(bound, simple.t_lowest);
+}
+
+} // namespace
+
+double tight_bound(const ddg &graph, const machine &target) {
+  if (target.node_count == 1)
+    return bound_on_one_node(graph, target);
+  // Either all runs on node 0, or some thread is sent away and its result comes back.
+  const double staying = bound_on_one_node(graph, one_node_of(target));
+  const double leaving = target.launch_cost + 2 * target.message_cost;
+  return std::max(bound_on_one_node(graph, without_network(target)), std::min(staying, leaving));
 }
 
 } // namespace earth

@@ -32,6 +32,16 @@ violation check_membership(const ddg &graph, const partition &parts) {
   return std::nullopt;
 }
 
+violation check_placement(const partition &parts, const machine &target) {
+  if (!parts.placement.empty() && parts.placement.size() != parts.threads.size())
+    return fmt::format("{} of {} threads are placed", parts.placement.size(), parts.threads.size());
+  for (std::size_t thread = 0; thread < parts.placement.size(); ++thread)
+    if (parts.placement[thread] >= target.node_count)
+      return fmt::format("thread {} is placed on node {}, and the machine's last is {}", thread,
+                         parts.placement[thread], target.node_count - 1);
+  return std::nullopt;
+}
+
 violation check_split_phase(const ddg &graph, const std::vector<thread_index> &thread_of) {
   for (const ddg_edge &edge : graph.edges())
     if (graph[edge.from].is_remote() && thread_of[edge.from] == thread_of[edge.to])
@@ -91,6 +101,8 @@ std::optional<std::string> find_violation(const ddg &graph, const partition &par
                                           const machine &target) {
   // First, because the other checks index by node.
   if (violation found = check_membership(graph, parts))
+    return found;
+  if (violation found = check_placement(parts, target))
     return found;
   const std::vector<thread_index> thread_of = threads_by_node(graph, parts);
   if (violation found = check_split_phase(graph, thread_of))

@@ -1,4 +1,5 @@
 add_library(earth_schedule STATIC
+  across_nodes.cpp
   affinity.cpp
   algorithms.cpp
   annealing.cpp
@@ -12,6 +13,7 @@ add_library(earth_schedule STATIC
   list_search.cpp
   node_order.cpp
   one_pass.cpp
+  placement.cpp
   planner.cpp
   ready_pool.cpp
   search_problem.cpp
@@ -28,4 +30,5 @@ target_link_libraries(earth_partitioner INTERFACE earth_schedule)
 
 earth_export(earth_schedule schedule EarthPartitioner)
 earth_export(earth_partitioner partitioner EarthPartitioner)
-install(FILES algorithms.h exact_search.h planner.h DESTINATION include/earth/partitioner/schedule)
+install(FILES across_nodes.h algorithms.h exact_search.h planner.h
+        DESTINATION include/earth/partitioner/schedule)

@@ -9,6 +9,7 @@ namespace earth {
 struct algorithm {
   std::string_view name;
   std::string_view summary;
+  // For a machine of one node; see across_nodes.h for more.
   partition (*run)(const ddg &, const machine &);
   // Shown beside every efficiency table.
   bool is_baseline = false;

@@ -88,7 +88,8 @@ std::optional<std::string> dump_plan(const plan_request &request, const thread_p
 
 std::optional<machine> load_machine(const std::string &name_or_file, std::string &why) noexcept {
   try {
-    return resolve_machine(name_or_file);
+    // A region's threads share a frame, so they stay on one node.
+    return one_node_of(resolve_machine(name_or_file));
   } catch (const std::exception &error) {
     why = error.what();
     return std::nullopt;

@@ -67,4 +67,13 @@ const machine &required_machine(const std::optional<machine> &target, std::strin
   return *target;
 }
 
+machine keep_to_one_node(const machine &target) {
+  if (target.node_count > 1)
+    fmt::print(stderr,
+               "earth: note: {} has {} nodes, and one is used; only `partition` and `score` "
+               "simulate more\n",
+               printable(target.name), target.node_count);
+  return one_node_of(target);
+}
+
 } // namespace earth

@@ -27,4 +27,7 @@ void add_machine_options(command subcommand, std::optional<machine> &target);
 // Throws input_error, from the named subcommand, if there is none.
 const machine &required_machine(const std::optional<machine> &target, std::string_view subcommand);
 
+// For the subcommands that know no network: one node of the machine, with a note if it has more.
+machine keep_to_one_node(const machine &target);
+
 } // namespace earth

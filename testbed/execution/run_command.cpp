@@ -69,7 +69,8 @@ outcome execute(const run_options &options) {
   result.method = options.method->name;
   result.eus = options.target ? earth_limit_eus(options.target->eus) : earth_eu_count();
   result.cycle_ns = options.cycle_ns > 0 ? options.cycle_ns : processor_cycle_ns();
-  result.target = options.target ? *options.target : measure_awake_machine(result.cycle_ns);
+  result.target =
+      options.target ? keep_to_one_node(*options.target) : measure_awake_machine(result.cycle_ns);
   const partition parts = options.method->run(graph, result.target);
   if (options.empty_bodies)
     graph = without_costs(graph);

@@ -17,7 +17,7 @@ struct report_options {
 };
 
 void report_graph(const report_options &options) {
-  const machine &target = required_machine(options.target, "report");
+  const machine target = keep_to_one_node(required_machine(options.target, "report"));
   const graph_report report(
       {input_name(options.input.file), read_graph_for(*options.method, options.input)}, target,
       *options.method);
@@ -28,8 +28,8 @@ void report_graph(const report_options &options) {
 
 void report_table(const report_options &options) {
   sweep_spec spec = options.spec;
-  spec.machines =
-      options.target ? std::vector{*options.target} : resolve_machines(paper_machine_names());
+  spec.machines = options.target ? std::vector{keep_to_one_node(*options.target)}
+                                 : resolve_machines(paper_machine_names());
   spec.methods = with_baselines(*options.method);
   run_table(spec, options.output);
 }

@@ -50,7 +50,7 @@ std::vector<std::string> paper_machine_names() {
 std::vector<machine> resolve_machines(std::span<const std::string> names_or_files) {
   std::vector<machine> machines;
   for (const std::string &name_or_file : names_or_files)
-    machines.push_back(resolve_machine(name_or_file));
+    machines.push_back(keep_to_one_node(resolve_machine(name_or_file)));
   return machines;
 }
 

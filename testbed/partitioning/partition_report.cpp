@@ -8,6 +8,8 @@
 #include "testbed/commands/machine_report.h"
 #include "testbed/commands/shared_options.h"
 
+#include <set>
+
 namespace earth {
 namespace {
 
@@ -15,6 +17,7 @@ struct outcome : partitioned_graph {
   evaluation figures;
   double t_tight = 0;
 
+  [[nodiscard]] bool has_network() const { return target.node_count > 1; }
   [[nodiscard]] bool is_proved_optimal() const {
     return parts.proved_optimal || figures.run.t_end <= t_tight;
   }
@@ -41,27 +44,35 @@ std::string format_as_json(const outcome &result) {
   json_report signals = json_report::array();
   for (const auto [from, to] : result.parts.signals)
     signals.push_back(ids_as_given(result.graph, {from, to}));
-  return format_json_report(
-      {{"version", 1},
-       {"algorithm", result.algorithm ? json_report(*result.algorithm) : json_report()},
-       {"machine", as_machine_file(result.target)},
-       {"t_end", result.figures.run.t_end},
-       {"t_crit", result.figures.bounds.t_crit},
-       {"t_lowest", result.figures.bounds.t_lowest},
-       {"t_tight", result.t_tight},
-       {"optimal", result.is_proved_optimal()},
-       {"efficiency", result.figures.efficiency},
-       {"affinity", result.figures.affinity},
-       {"threads", std::move(threads)},
-       {"signals", std::move(signals)}});
+  json_report report = {
+      {"version", 1},
+      {"algorithm", result.algorithm ? json_report(*result.algorithm) : json_report()},
+      {"machine", as_machine_file(result.target)},
+      {"t_end", result.figures.run.t_end},
+      {"t_crit", result.figures.bounds.t_crit},
+      {"t_lowest", result.figures.bounds.t_lowest},
+      {"t_tight", result.t_tight},
+      {"optimal", result.is_proved_optimal()},
+      {"efficiency", result.figures.efficiency},
+      {"affinity", result.figures.affinity},
+      {"threads", std::move(threads)},
+      {"signals", std::move(signals)}};
+  if (result.has_network())
+    report["placement"] = result.parts.placement;
+  return format_json_report(report);
 }
 
 std::string format_threads(const outcome &result) {
-  std::string text =
-      fmt::format("{:>6} {:>4} {:>12} {:>12}  nodes\n", "thread", "EU", "start", "end");
+  const int width = result.has_network() ? 9 : 4;
+  std::string text = fmt::format("{:>6} {:>{}} {:>12} {:>12}  nodes\n", "thread",
+                                 result.has_network() ? "node:EU" : "EU", width, "start", "end");
   for (std::size_t thread = 0; thread < result.parts.threads.size(); ++thread) {
     const thread_run &run = result.figures.run.threads[thread];
-    text += fmt::format("{:>6} {:>4} {:>12.10g} {:>12.10g} ", thread, run.eu, run.start, run.end);
+    const std::string eu = result.has_network()
+                               ? fmt::format("{}:{}", result.parts.placement[thread], run.eu)
+                               : std::to_string(run.eu);
+    text +=
+        fmt::format("{:>6} {:>{}} {:>12.10g} {:>12.10g} ", thread, eu, width, run.start, run.end);
     for (const node_index node : result.parts.threads[thread])
       text += " " + printable(result.graph[node].id);
     text += "\n";
@@ -70,6 +81,10 @@ std::string format_threads(const outcome &result) {
     text += fmt::format("signal {} -> {}\n", printable(result.graph[from].id),
                         printable(result.graph[to].id));
   return text;
+}
+
+std::size_t count_places(const partition &parts) {
+  return std::set(parts.placement.begin(), parts.placement.end()).size();
 }
 
 // The summary comes last, where it stays on the screen however many threads there are.
@@ -82,6 +97,9 @@ std::string format_for_people(const outcome &result) {
   const machine &target = result.target;
   line("machine", fmt::format("{} ({} EU{}, switch cost {})", printable(target.name), target.eus,
                               target.eus == 1 ? "" : "s", target.switch_cost));
+  if (result.has_network())
+    line("network", fmt::format("{} such nodes, {} used, message cost {}", target.node_count,
+                                count_places(result.parts), target.message_cost));
   if (result.algorithm)
     line("algorithm", printable(*result.algorithm));
   line("nodes", std::to_string(result.graph.size()));
@@ -94,6 +112,9 @@ std::string format_for_people(const outcome &result) {
   line("optimal", result.is_proved_optimal() ? "proved" : "not proved");
   line("efficiency", fmt::format("{:.2f}%", 100 * result.figures.efficiency));
   line("affinity", fmt::format("{:.2f}", result.figures.affinity));
+  if (result.has_network())
+    line("note",
+         fmt::format("these times are simulated, not measured on {} nodes", target.node_count));
   return text;
 }
 

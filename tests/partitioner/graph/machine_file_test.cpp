@@ -40,6 +40,15 @@ TEST(machine_file, refuses_bad_values) {
   EXPECT_THAT(refusal(R"({"version": 2})"), testing::HasSubstr("newer"));
 }
 
+TEST(machine_file, reads_a_network) {
+  const std::string start = R"({"eus": 2, "switch_cost": 16, "node_count": )";
+  EXPECT_EQ(parse(start + R"(64, "message_cost": 5e4})"),
+            (machine{"m.json", 2, 16, 0, 0, false, 64, 5e4}));
+  EXPECT_EQ(refusal(start + "64}"), R"(m.json: top level: "message_cost" is missing)");
+  EXPECT_EQ(refusal(start + R"(0, "message_cost": 1})"),
+            "m.json: node_count: expected an integer from 1 to 4096, found 0");
+}
+
 TEST(machine_file, is_tried_when_no_machine_has_the_name) {
   const scratch_directory scratch;
   write_output(scratch / "smp", R"({"eus": 5, "switch_cost": 0})");

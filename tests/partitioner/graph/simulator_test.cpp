@@ -23,6 +23,22 @@ TEST(simulator, ends_at_the_last_arrival) {
   EXPECT_EQ(simulate(graph, {{{0, 1}}}, {"one", 1, 36}).value().t_end, 303);
 }
 
+const machine two_nodes = {.name = "two", .eus = 1, .node_count = 2, .message_cost = 100};
+
+TEST(simulator, delays_only_the_signals_that_cross_the_network) {
+  const ddg graph({{"a", 5}, {"near", 7}, {"far", 1}, {"ordered", 1}}, {{0, 1}, {0, 2}});
+  const partition parts = {
+      .threads = {{0}, {1}, {2}, {3}}, .signals = {{1, 3}}, .placement = {0, 0, 1, 1}};
+  EXPECT_THAT(starts(graph, parts, two_nodes), ElementsAre(0, 5, 105, 112));
+}
+
+TEST(simulator, sends_a_thread_away_and_its_result_back) {
+  const ddg graph({{"a", 5}, {"b", 5}}, {});
+  const partition parts = {.threads = {{0}, {1}}, .placement = {0, 1}};
+  EXPECT_THAT(starts(graph, parts, two_nodes), ElementsAre(0, 100));
+  EXPECT_EQ(simulate(graph, parts, two_nodes).value().t_end, 205);
+}
+
 TEST(simulator, signals_when_a_node_finishes) {
   const ddg graph({{"a", 5}, {"long", 100}, {"b", 1}}, {{0, 2}});
   EXPECT_THAT(starts(graph, {{{0, 1}, {2}}}, {"two", 2, 16}), ElementsAre(0, 5));

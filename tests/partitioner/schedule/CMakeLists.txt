@@ -1,6 +1,7 @@
 find_package(rapidcheck REQUIRED)
 
 add_executable(schedule_tests
+  across_nodes_test.cpp
   algorithms_test.cpp
   event_list_test.cpp
   exact_test.cpp
