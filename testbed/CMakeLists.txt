@@ -3,9 +3,11 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 
 add_executable(earth_command
+  commands/back_end.cpp
   commands/command_line.cpp
   commands/main.cpp
-  commands/shared_options.cpp)
+  commands/shared_options.cpp
+  commands/subprocess.cpp)
 earth_precompile_headers(earth_command filesystem fmt/format.h nlohmann/json.hpp)
 target_include_directories(earth_command PRIVATE "${PROJECT_SOURCE_DIR}")
 set_target_properties(earth_command PROPERTIES OUTPUT_NAME earth)

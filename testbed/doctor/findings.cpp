@@ -2,29 +2,16 @@
 
 #include "cuda_device.h"
 #include "driver/toolchain.h"
+#include "testbed/commands/back_end.h"
+#include "testbed/commands/subprocess.h"
 
 #include <earth/offload.h>
 #include <earth/runtime.h>
 
-#include <cstdlib>
 #include <fmt/format.h>
-#include <sstream>
-#include <unistd.h>
 
 namespace earth {
 namespace {
-
-// Empty if there is none.
-std::string find_on_path(const char *program) {
-  const char *path = std::getenv("PATH");
-  std::istringstream directories(path != nullptr ? path : "");
-  for (std::string directory; std::getline(directories, directory, ':');) {
-    const std::filesystem::path candidate = std::filesystem::path(directory) / program;
-    if (access(candidate.c_str(), X_OK) == 0)
-      return candidate;
-  }
-  return "";
-}
 
 // The driver's errors have the form "problem; advice".
 finding from_driver_error(const std::runtime_error &error) {
@@ -91,19 +78,20 @@ finding find_gpu() {
 }
 
 finding find_mpi() {
-  const std::string compiler = find_on_path("mpicc");
+  const back_end_state back_end = examine_back_end();
   const std::string launcher = find_on_path("mpirun");
-  const json_report facts = {{"back_end", false}};
-  if (compiler.empty() || launcher.empty())
-    return {.detail = fmt::format("no {} on the PATH", compiler.empty() ? "mpicc" : "mpirun"),
-            .advice = "earth has no MPI back end, and needs none; for programs that call MPI "
-                      "themselves, install libopenmpi-dev",
-            .facts = facts};
-  return {.is_found = true,
-          .detail = fmt::format("{} and {}", compiler, launcher),
-          .advice = "earth has no MPI back end; to thread each rank of an MPI program, build it "
-                    "with OMPI_CC=earthcc",
-          .facts = facts};
+  finding result{.is_found = back_end.loads && !launcher.empty(),
+                 .detail = back_end.detail,
+                 .advice = back_end.advice,
+                 .facts = {{"back_end", back_end.loads}, {"mpirun", nullptr}}};
+  if (launcher.empty()) {
+    result.detail += "; no mpirun on the PATH";
+    result.advice += fmt::format("{}for mpirun, install openmpi-bin", back_end.loads ? "" : "; ");
+  } else {
+    result.detail += "; mpirun is " + launcher;
+    result.facts["mpirun"] = launcher;
+  }
+  return result;
 }
 
 } // namespace earth

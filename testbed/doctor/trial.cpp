@@ -1,20 +1,13 @@
 #include "graph/files.h"
+#include "testbed/commands/subprocess.h"
 #include "testbed/doctor/findings.h"
 
 #include "driver/toolchain.h"
 
-#include <cstdlib>
-#include <cstring>
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 namespace earth {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr const char *trial_source = R"(#include <earth.h>
 
@@ -40,71 +33,8 @@ int main(int argc, char **argv) {
 }
 )";
 
-class scratch_directory {
-public:
-  scratch_directory() {
-    std::string name = fs::temp_directory_path() / "earth-doctor-XXXXXX";
-    if (mkdtemp(name.data()) == nullptr)
-      throw std::system_error(errno, std::generic_category(), "cannot make " + name);
-    path_ = name;
-  }
-  scratch_directory(const scratch_directory &) = delete;
-  scratch_directory &operator=(const scratch_directory &) = delete;
-  ~scratch_directory() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  std::string operator/(const char *name) const { return path_ / name; }
-
-private:
-  fs::path path_;
-};
-
-std::vector<char *> as_pointers(std::vector<std::string> &words) {
-  std::vector<char *> pointers;
-  pointers.reserve(words.size() + 1);
-  for (std::string &word : words)
-    pointers.push_back(word.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
-std::vector<std::string> own_environment() {
-  std::vector<std::string> variables;
-  for (char **variable = environ; *variable != nullptr; ++variable)
-    variables.emplace_back(*variable);
-  return variables;
-}
-
-// Throws, with the first line of the output, unless the command succeeds.
-void run_step(const char *what, std::vector<std::string> command,
-              std::vector<std::string> environment, const std::string &log) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, log.c_str(),
-                                   O_WRONLY | O_CREAT | O_TRUNC, 0600);
-  posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-  pid_t child = 0;
-  const int error = posix_spawn(&child, command[0].c_str(), &actions, nullptr,
-                                as_pointers(command).data(), as_pointers(environment).data());
-  posix_spawn_file_actions_destroy(&actions);
-  int status = 0;
-  if (error != 0 || waitpid(child, &status, 0) < 0)
-    throw std::system_error(error != 0 ? error : errno, std::generic_category(),
-                            "cannot run " + command[0]);
-  if (status == 0)
-    return;
-  const std::string output = read_input(log).text;
-  const std::string ending = WIFSIGNALED(status)
-                                 ? strsignal(WTERMSIG(status))
-                                 : fmt::format("exit status {}", WEXITSTATUS(status));
-  throw std::runtime_error(fmt::format(
-      "{} failed: {}", what, output.empty() ? ending : output.substr(0, output.find('\n'))));
-}
-
 uint64_t count_trial_threads() {
-  const scratch_directory scratch;
+  const temporary_directory scratch;
   const std::string source = scratch / "trial.c", program = scratch / "trial";
   const std::string stats = scratch / "stats.json", log = scratch / "log";
   write_output(source, trial_source);

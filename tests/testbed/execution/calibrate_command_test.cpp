@@ -35,5 +35,10 @@ TEST_F(command, calibrate_writes_a_file_that_partition_and_run_read) {
   }
 }
 
+TEST_F(command, calibrate_refuses_a_launcher_that_is_not_there) {
+  expect_refusal("earth calibrate --launcher ' '", "--launcher: expected a command");
+  expect_refusal("earth calibrate --launcher 'no-mpirun -n 2'", R"(no "no-mpirun" on the PATH)");
+}
+
 } // namespace
 } // namespace earth
