@@ -15,7 +15,14 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${EARTH_LLVM_VERSION}, lld-${EARTH_LLVM_VERSION}")
 # For programs that link the partitioner, and for sanitizers.
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libfmt-dev, libclang-rt-${EARTH_LLVM_VERSION}-dev")
+if(TARGET earth_mpi)
+  string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", openmpi-bin")
+endif()
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# CPack has no setting that leaves one file out of the search for dependencies.
+set(CPACK_PROJECT_CONFIG_FILE "${PROJECT_BINARY_DIR}/package/options.cmake")
+file(WRITE "${CPACK_PROJECT_CONFIG_FILE}"
+     "set(SHLIBDEPS_EXECUTABLE [[${CMAKE_CURRENT_LIST_DIR}/shlibdeps]])\n")
 
 # CPack's own way to make these warns about each plugin.
 set(control "${PROJECT_BINARY_DIR}/package")
