@@ -13,6 +13,7 @@ add_library(earth_pass_tiles OBJECT
   Subscripts.cpp
   TileCode.cpp
   TileEmission.cpp
-  TileNest.cpp)
+  TileNest.cpp
+  Twins.cpp)
 earth_compile_as_pass(earth_pass_tiles <isl/cpp.h>)
 target_link_libraries(earth_pass_tiles PUBLIC earth_tiling)

@@ -3,6 +3,7 @@
 #include "Compat.h"
 #include "loops/LoopDraft.h"
 #include "tiles/Decline.h"
+#include "tiles/Twins.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/Analysis/PostDominators.h"
@@ -10,6 +11,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Transforms/Utils/ValueMapper.h"
 
 using namespace llvm;
 
@@ -189,6 +191,35 @@ bool dependsOnData(const Value *V, const Loop &Nest, unsigned Depth = DeepestCon
            })));
 }
 
+// LLVM makes one store of those that end each arm of an `if`. A value that data has chosen must be
+// stored in its own stretch, so each way to the join gets the store back.
+void raiseStore(BasicBlock &Join, DominatorTree &Dominators, LoopInfo &Loops) {
+  const auto First =
+      find_if(Join, [](Instruction &I) { return I.mayReadFromMemory() || I.mayHaveSideEffects(); });
+  auto *Store = First != Join.end() ? dyn_cast<StoreInst>(&*First) : nullptr;
+  const auto *Chosen = Store ? dyn_cast<PHINode>(Store->getValueOperand()) : nullptr;
+  const auto HasOneEdge = [&](BasicBlock *From) {
+    return isa<BranchInst>(From->getTerminator()) && count(successors(From), &Join) == 1;
+  };
+  if (!Chosen || Chosen->getParent() != &Join || Loops.isLoopHeader(&Join) ||
+      !all_of(predecessors(&Join), HasOneEdge))
+    return;
+  for (BasicBlock *From : SmallVector<BasicBlock *, 4>(predecessors(&Join))) {
+    if (!From->getSingleSuccessor())
+      From = SplitBlockPredecessors(&Join, From, ".store", &Dominators, &Loops);
+    ValueToValueMapTy Copies;
+    IRBuilder<> Builder(From->getTerminator());
+    for (PHINode &Phi : Join.phis())
+      Copies[&Phi] = Phi.getIncomingValueForBlock(From);
+    for (Instruction &I : make_range(Join.getFirstNonPHIIt(), std::next(First))) {
+      Instruction *Copy = Builder.Insert(I.clone());
+      RemapInstruction(Copy, Copies, RF_NoModuleLevelChanges | RF_IgnoreMissingLocals);
+      Copies[&I] = Copy;
+    }
+  }
+  Store->eraseFromParent();
+}
+
 // A branch on data that shares its join with a loop's guard would take that loop into its stretch.
 void isolateJoins(Draft &Site, const Loop &Nest) {
   for (BasicBlock *Branching : SmallVector<BasicBlock *>(Nest.blocks())) {
@@ -209,6 +240,7 @@ void isolateJoins(Draft &Site, const Loop &Nest) {
       continue;
     SplitBlockPredecessors(Join, Own.getArrayRef(), ".join", &Dominators,
                            &Site.get<LoopAnalysis>());
+    raiseStore(*Join, Dominators, Site.get<LoopAnalysis>());
     After.recalculate(Site.function());
   }
 }
@@ -272,6 +304,8 @@ NestDraft prepareNest(Draft &Site, const Loop &L, const LoopCandidate &Found) {
   dropHints(Site.function());
   mergeFixedLoads(*Shape.L, Site.get<DominatorTreeAnalysis>());
   findShape(Site, Shape);
+  while (mergeTwins(Site, *Shape.L))
+    findShape(Site, Shape);
   expandRows(Site, Shape);
   for (Loop *Each : Shape.L->getLoopsInPreorder())
     if (Each->isLoopSimplifyForm()) {
