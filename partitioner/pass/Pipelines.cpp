@@ -6,6 +6,7 @@
 #include "link/Deferral.h"
 #include "link/Imports.h"
 #include "openmp/ReadOpenMp.h"
+#include "tiles/Selects.h"
 
 #include "llvm/Transforms/IPO/ElimAvailExtern.h"
 #include "llvm/Transforms/IPO/GlobalDCE.h"
@@ -112,6 +113,7 @@ public:
   void atEnd(ModulePassManager &Passes, OptimizationLevel /*Level*/) {
     if (HasDeferred)
       Passes.addPass(StepPass([this](Module &) { Skipped = Skip::Nothing; }));
+    Passes.addPass(tiles::KeepSelectsPass());
   }
 
   bool shouldRun(StringRef Pass) const {
@@ -159,6 +161,8 @@ void addToPipelines(PassBuilder &Builder, const Options &Flags, Deferral Deferre
   Builder.registerFullLinkTimeOptimizationEarlyEPCallback(Calling(&Pipeline::atStartOfFullLink));
   Builder.registerOptimizerEarlyEPCallback(Calling(&Pipeline::beforeVectorising));
   Builder.registerOptimizerLastEPCallback(Calling(&Pipeline::atEnd));
+  Builder.registerFullLinkTimeOptimizationLastEPCallback(
+      [](ModulePassManager &Passes, auto...) { Passes.addPass(tiles::KeepSelectsPass()); });
   if (PassInstrumentationCallbacks *Callbacks = Builder.getPassInstrumentationCallbacks())
     Callbacks->registerShouldRunOptionalPassCallback(
         [Ours](StringRef Pass, const Any &) { return Ours->shouldRun(Pass); });

@@ -9,6 +9,7 @@ add_library(earth_pass_tiles OBJECT
   NestTests.cpp
   Polynomial.cpp
   Recipes.cpp
+  Selects.cpp
   Statements.cpp
   Subscripts.cpp
   TileCode.cpp

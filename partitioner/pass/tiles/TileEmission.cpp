@@ -3,6 +3,7 @@
 #include "copy/CodeCopy.h"
 #include "emit/Frame.h"
 #include "tiles/NestTests.h"
+#include "tiles/Selects.h"
 #include "tiles/TileCode.h"
 #include "tiling/tile_graph.h"
 
@@ -133,6 +134,7 @@ SitePlan emitTiles(Draft &Site, const NestDraft &Prepared, const NestModel &Mode
   const NestTests Tests = emitTests(*Shape.Start, Model);
   Frame Fields(F.getDataLayout());
   Callback Run(F, 2, "tile", Fields, Tests.Parameters);
+  markAsTileBody(Run.Copy.function());
   Run.readCoordinates(Program.Levels);
   emitBody(Run, Model, Prepared.Totals, Program.Body);
   Callback Tiles(F, 2, "tiles", Fields, Tests.Parameters);
