@@ -29,7 +29,8 @@ function(earth_add_runtime target)
       output_file.cpp placement.cpp process.cpp ready_queue.cpp region.cpp ring_reads.cpp
       ring_watcher.cpp scheduler.cpp scope.cpp scratch.cpp settings.cpp shared_queue.cpp
       shelter.cpp signal_handlers.cpp site.cpp site_policy.cpp stack.cpp stats.cpp stay.cpp
-      synchronization_unit.cpp system_libraries.cpp tile_table.cpp tiles.cpp timer.cpp
+      synchronization_unit.cpp system_libraries.cpp tile_policy.cpp tile_table.cpp tiles.cpp
+      timer.cpp
       trace.cpp trace_log.cpp undo.cpp
       watchdog.cpp)
   list(TRANSFORM sources PREPEND "${root}/src/")

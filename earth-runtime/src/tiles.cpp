@@ -1,14 +1,16 @@
 // Runs a tiled nest. A tile is enabled when its slot reaches zero, so no wavefront waits for
 // another.
 //
-// Tiles gain from the cache and from vectors too, so they also run on one EU.
+// Tiles that gain from the cache or from vectors also run on one EU.
 #include "blocking_pool.h"
 #include "device.h"
 #include "extents.h"
+#include "history_words.h"
 #include "join.h"
 #include "placement.h"
 #include "saturating.h"
 #include "site.h"
+#include "tile_policy.h"
 #include "tile_table.h"
 #include "trace.h"
 #include "visit.h"
@@ -20,8 +22,17 @@ namespace {
 
 // Fewer would fit the cache as they are, and would hardly overlap.
 constexpr uint64_t fewest_tiles = 6;
+// Of tiles that gain nothing alone. A single visit of a millisecond loses by starting another EU.
+constexpr uint64_t fewest_cycles_to_share = 16'000'000;
+// On one EU with 32 MiB of third-level cache, tiles of a stencil over three grids take 1.1 times as
+// long as its loops at 6 MB, 0.7 at 24 MB and 0.5 at 96 MB.
+constexpr uint64_t largest_in_cache = 16 << 20;
 // With vectors, for weighing tiles against the start of a GPU.
 constexpr uint64_t cycles_per_nanosecond = 16;
+// The most that tiles gain on one EU, roughly. Zuker's recurrence gains tenfold.
+constexpr uint64_t best_speedup_alone = 16;
+
+static_assert(sizeof(tile_history) == EARTH_TILE_HISTORY_WORDS * sizeof(uint64_t));
 
 class tile_run : public join {
 public:
@@ -82,9 +93,41 @@ bool might_pay_on_device(const earth_tile_plan &plan, uint64_t count) {
          look_for_driver();
 }
 
-// The original nest may have threads in its inner loops, which beat a chain of tiles.
-bool is_nearly_a_chain(uint64_t count, uint64_t longest_path) {
-  return eu_count() > 1 && 2 * count < 3 * longest_path;
+bool are_other_eus_of_use() {
+  return eu_count() > 1 && (this_eu == nullptr || this_eu->ready.size() < int64_t{eu_count()});
+}
+
+bool gains_alone(const earth_tile_plan &plan, std::span<const earth_extent> extents) {
+  if (plan.gain_alone != EARTH_TILES_GAIN_IF_LARGE)
+    return plan.gain_alone != EARTH_TILES_GAIN_NEVER;
+  uint64_t bytes = 0;
+  for (const earth_extent &each : extents)
+    bytes = sum(bytes, scale(static_cast<uint64_t>(std::max<int64_t>(each.end - each.begin, 0)),
+                             std::max<uint64_t>(each.rows, 1)));
+  return bytes > largest_in_cache;
+}
+
+// One call of earth_tiles_run.
+struct offer {
+  const earth_tile_plan &plan;
+  void *frame;
+  std::span<const earth_extent> extents;
+  uint64_t count;
+  bool gains_alone;
+};
+
+bool is_worth_connecting(const offer &offered) {
+  return offered.count >= fewest_tiles &&
+         (offered.gains_alone ||
+          (are_other_eus_of_use() &&
+           scale(offered.count, offered.plan.cycles) >= fewest_cycles_to_share));
+}
+
+// The original nest may have threads in its inner loops, which beat a chain of tiles. Those that
+// only share the work out must be more than two abreast, since the last may be nearly empty.
+bool is_nearly_a_chain(const offer &offered, uint64_t longest_path) {
+  return offered.gains_alone ? 2 * offered.count < 3 * longest_path
+                             : offered.count <= 2 * longest_path;
 }
 
 bool run_tiles(const earth_tile_plan &plan, void *frame, const tile_table &table) {
@@ -98,6 +141,31 @@ bool run_tiles(const earth_tile_plan &plan, void *frame, const tile_table &table
   return has_run;
 }
 
+bool may_lose(const earth_tile_plan &plan) {
+  return !settings.stress && plan.gain_alone != EARTH_TILES_GAIN_ASSUMED;
+}
+
+bool connect_and_run(const offer &offered) {
+  if (!are_apart(offered.extents))
+    return false;
+  tile_table table(offered.plan, offered.frame, offered.count);
+  const uint64_t longest_path = table.connect();
+  return longest_path != 0 &&
+         !(may_lose(offered.plan) && is_nearly_a_chain(offered, longest_path)) &&
+         run_tiles(offered.plan, offered.frame, table);
+}
+
+bool run_if_faster(const offer &offered) {
+  const tile_visit current{reinterpret_cast<uintptr_t>(&this_eu), offered.count, now(),
+                           eu_count() * (offered.gains_alone ? best_speedup_alone : 1)};
+  auto history = read_words<tile_history>(offered.plan.history);
+  const bool has_run = choose_tiles(history, current) && connect_and_run(offered);
+  if (has_run)
+    record_tiles(history, current, now());
+  write_words(offered.plan.history, history);
+  return has_run;
+}
+
 } // namespace
 } // namespace earth::runtime
 
@@ -105,6 +173,10 @@ using namespace earth::runtime;
 
 int earth_tiles_open(const earth_tile_plan *plan, const earth_stay *stay, int64_t *credit) {
   hold_site_open(plan->head, credit);
+  if (!settings.stress && plan->gain_alone == EARTH_TILES_GAIN_NEVER && eu_count() == 1) {
+    close_site(plan->head, credit);
+    return 0;
+  }
   if (stay != nullptr && (is_device_forced() || status_of_device() == device_status::started))
     return 0;
   // A shelter may be left at any point, and its threads would have to be wound up.
@@ -115,14 +187,14 @@ int earth_tiles_open(const earth_tile_plan *plan, const earth_stay *stay, int64_
 
 int earth_tiles_run(const earth_tile_plan *plan, const earth_stay *stay, void *frame,
                     const earth_extent *extents, uint64_t extent_count) {
-  const uint64_t count = tile_table::count_tiles(*plan, frame);
-  const bool has_cut_offs = !settings.stress;
-  if (count > tile_table::most_tiles || (has_cut_offs && count < fewest_tiles) ||
-      (stay != nullptr && might_pay_on_device(*plan, count)) || !are_apart({extents, extent_count}))
+  const std::span all(extents, extent_count);
+  const offer offered{*plan, frame, all, tile_table::count_tiles(*plan, frame),
+                      gains_alone(*plan, all)};
+  if (offered.count > tile_table::most_tiles ||
+      (!settings.stress && !is_worth_connecting(offered)) ||
+      (stay != nullptr && might_pay_on_device(*plan, offered.count)))
     return 0;
-  tile_table table(*plan, frame, count);
-  const uint64_t longest_path = table.connect();
-  if (longest_path == 0 || (has_cut_offs && is_nearly_a_chain(count, longest_path)))
-    return 0;
-  return run_tiles(*plan, frame, table) ? 1 : 0;
+  // Inside a thread, the time from one visit to the next says nothing.
+  const bool is_timed = may_lose(*plan) && this_eu == nullptr;
+  return (is_timed ? run_if_faster(offered) : connect_and_run(offered)) ? 1 : 0;
 }

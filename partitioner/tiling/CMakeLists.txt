@@ -9,6 +9,7 @@ add_library(earth_tiling STATIC
   components.cpp
   cycle_check.cpp
   dependences.cpp
+  gains.cpp
   integer_sets.cpp
   levels.cpp
   linear_form.cpp

@@ -2,6 +2,7 @@
 // stops when it would outgrow the cache, leave too few tiles, or has work enough.
 #include "tiling/tile_sizes.h"
 
+#include "tiling/gains.h"
 #include "tiling/natural_hyperplanes.h"
 
 #include <algorithm>
@@ -14,6 +15,9 @@ namespace {
 constexpr long first_size = 8;
 // Rows feed the vector lanes and the prefetcher, and each costs a loop's start.
 constexpr long row_bias = 8;
+// With nothing to reuse, all rows come from afar and each restarts the prefetcher. A summed-area
+// table of 2000 x 2000 takes 1.37 times as long in rows of 512 as in whole ones, and 1.13 in 1024.
+constexpr long row_bias_of_single_pass = 16;
 constexpr long fewest_tiles_across = 4;
 // Of a scalar tile. Vectors may bring that down to tens of microseconds, which still dwarfs a slot.
 constexpr double ample_cycles = 2e6;
@@ -23,7 +27,9 @@ public:
   sizer(const nest &of, const isl::union_map &dependences,
         const std::vector<hyperplane> &hyperplanes)
       : index_(of.dominant(of.all())), dominant_(of.statements[index_]), hyperplanes_(hyperplanes),
-        basis_(natural_hyperplanes(of, of.all())) {
+        basis_(natural_hyperplanes(of, of.all())),
+        row_bias_(find_gain(of, dependences) == gain::nothing ? row_bias_of_single_pass
+                                                              : row_bias) {
     const isl::map self = dependences.extract_map(dominant_.domain.space().map_from_set());
     for (size_t level = 0; level < basis_.size(); ++level)
       steps_.push_back(direction_of(basis_, level, index_));
@@ -39,7 +45,7 @@ public:
     std::iota(growing.rbegin(), growing.rend(), 0);
     while (!growing.empty() && cycles(sizes) < ample_cycles) {
       const auto next = std::ranges::min_element(growing, {}, [&](size_t level) {
-        return moves(level, row_step_) ? sizes[level] : sizes[level] * row_bias;
+        return moves(level, row_step_) ? sizes[level] : sizes[level] * row_bias_;
       });
       sizes[*next] *= 2;
       if (bytes(sizes) > static_cast<double>(cache_bytes) || leaves_too_few(*next, sizes[*next])) {
@@ -101,6 +107,7 @@ private:
   const statement &dominant_;
   const std::vector<hyperplane> &hyperplanes_;
   std::vector<hyperplane> basis_;
+  long row_bias_;
   std::vector<direction> steps_;
   direction row_step_;
 };

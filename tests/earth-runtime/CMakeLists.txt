@@ -45,10 +45,10 @@ function(add_runtime_tests variant runtime)
     exception_test.cpp fault_test.cpp fifo_test.cpp file_read_test.cpp hopeful_test.cpp
     kernel_test.cpp lane_policy_test.cpp loop_test.cpp ordered_test.cpp os_thread_test.cpp
     placement_test.cpp plans.cpp process_test.cpp recursion_test.cpp region_test.cpp
-    site_policy_test.cpp site_test.cpp tile_test.cpp trace_test.cpp
+    site_policy_test.cpp site_test.cpp tile_policy_test.cpp tile_test.cpp trace_test.cpp
     # These are hidden in the library.
     "${runtime_sources}/cpu_quota.cpp" "${runtime_sources}/footprint.cpp"
-    "${runtime_sources}/lane_policy.cpp"
+    "${runtime_sources}/lane_policy.cpp" "${runtime_sources}/tile_policy.cpp"
     "${runtime_sources}/placement.cpp" "${runtime_sources}/site_policy.cpp")
   earth_use_googletest(${tests} filesystem fstream thread)
   target_compile_options(${tests} PRIVATE -O1) # Some tests need small stack frames.

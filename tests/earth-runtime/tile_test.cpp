@@ -16,6 +16,12 @@ public:
            earth_tiles_run(&plan_, nullptr, this, extents.data(), extents.size()) != 0;
   }
 
+  wavefront &gaining(earth_tile_gain when) {
+    plan_.gain_alone = when;
+    plan_.cycles = 10'000'000;
+    return *this;
+  }
+
 private:
   static void run_tile(void *frame, const int64_t *tile) {
     static_cast<wavefront *>(frame)->body_(tile[0], tile[1]);
@@ -40,12 +46,15 @@ private:
   int64_t columns_;
   std::function<void(int64_t, int64_t)> body_;
   earth_site site_{};
+  uint64_t history_[EARTH_TILE_HISTORY_WORDS] = {};
   earth_tile_plan plan_{{EARTH_ABI_VERSION, EARTH_PLAN_TILED, &site_, "wavefront"},
                         run_tile,
                         list_tiles,
                         list_successors,
                         2,
-                        1};
+                        1,
+                        EARTH_TILES_GAIN_ALWAYS,
+                        history_};
 };
 
 using tiles = threaded_test;
@@ -84,9 +93,28 @@ TEST_F(tiles, errno_is_set_only_if_a_tile_sets_it) {
 TEST_F(tiles, a_few_or_a_chain_are_left_to_the_sequential_code) {
   const auto nothing = [](int64_t, int64_t) {};
   EXPECT_EQ(wavefront(2, 2, nothing).run(), is_stressed());
-  EXPECT_EQ(wavefront(1, 50, nothing).run(), is_stressed() || earth_eu_count() == 1);
+  EXPECT_EQ(wavefront(1, 50, nothing).run(), is_stressed());
+  EXPECT_TRUE(wavefront(1, 50, nothing).gaining(EARTH_TILES_GAIN_ASSUMED).run());
   EXPECT_FALSE(wavefront(0, 0, nothing).run());
   EXPECT_TRUE(wavefront(4, 4, nothing).run());
+}
+
+TEST_F(tiles, one_eu_runs_only_those_that_gain_alone) {
+  const auto nothing = [](int64_t, int64_t) {};
+  EXPECT_TRUE(wavefront(9, 2, nothing).run());
+  EXPECT_EQ(wavefront(9, 3, nothing).gaining(EARTH_TILES_GAIN_NEVER).run(),
+            is_stressed() || earth_eu_count() > 1);
+  EXPECT_EQ(wavefront(9, 2, nothing).gaining(EARTH_TILES_GAIN_NEVER).run(), is_stressed());
+}
+
+TEST_F(tiles, some_gain_alone_only_if_their_arrays_outgrow_the_cache) {
+  const auto runs_over = [](int64_t bytes) {
+    return wavefront(9, 3, [](int64_t, int64_t) {})
+        .gaining(EARTH_TILES_GAIN_IF_LARGE)
+        .run({earth_extent{"", 0, bytes, 0, 0, 1}});
+  };
+  EXPECT_EQ(runs_over(1 << 20), is_stressed() || earth_eu_count() > 1);
+  EXPECT_TRUE(runs_over(1 << 30));
 }
 
 TEST_F(tiles, only_what_is_written_must_be_apart) {

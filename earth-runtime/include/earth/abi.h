@@ -364,7 +364,15 @@ void earth_stay_end(earth_stay *stay);
 // A *tiled* nest has a thread for each tile. A tile is named by its coordinates, and its slot
 // counts the times that it is named as a successor. The graph has no cycle.
 
-enum { EARTH_MAX_TILE_LEVELS = 8 };
+enum { EARTH_MAX_TILE_LEVELS = 8, EARTH_TILE_HISTORY_WORDS = 6 };
+
+// When tiles should beat the original nest even on one EU.
+enum earth_tile_gain {
+  EARTH_TILES_GAIN_ALWAYS,
+  EARTH_TILES_GAIN_IF_LARGE, // If the extents do not fit the cache.
+  EARTH_TILES_GAIN_NEVER,
+  EARTH_TILES_GAIN_ASSUMED, // The user has chosen them, so they run even as a chain, and untimed.
+};
 
 typedef struct earth_tile_list earth_tile_list;
 
@@ -377,8 +385,10 @@ typedef struct earth_tile_plan {
   // These call earth_name_tile. The first names each tile once.
   void (*list_tiles)(void *frame, earth_tile_list *list);
   void (*list_successors)(void *frame, const int64_t *tile, earth_tile_list *list);
-  uint64_t levels; // The number of coordinates.
-  uint64_t cycles; // Of a whole tile, roughly, without vectors.
+  uint64_t levels;     // The number of coordinates.
+  uint64_t cycles;     // Of a whole tile, roughly, without vectors.
+  uint64_t gain_alone; // An earth_tile_gain.
+  uint64_t *history;   // EARTH_TILE_HISTORY_WORDS, zeroed and writable.
 } earth_tile_plan;
 
 // The bytes [begin, end) from `base`. If `rows` is not 0, `base` holds that many pointers instead,

@@ -17,7 +17,7 @@ namespace {
 // The constants below list their fields in the header's order.
 static_assert(sizeof(earth_plan) == 24 && sizeof(earth_step) == 24);
 static_assert(sizeof(earth_region_plan) == 48 && sizeof(earth_loop_plan) == 72);
-static_assert(sizeof(earth_tile_plan) == 64);
+static_assert(sizeof(earth_tile_plan) == 80);
 static_assert(offsetof(earth_site, fewest_iterations) == 0);
 
 constexpr uint64_t CacheLine = 64;
@@ -200,9 +200,11 @@ SitePlan::SitePlan(const Head &Of, const LoopDescription &Loop) {
 
 SitePlan::SitePlan(const Head &Of, const TileDescription &Tiles) : IsTiled(true) {
   IRBuilder<> Make(Of.Owner->getContext());
+  Constant *History = defineVariable(
+      *Of.Owner, ArrayType::get(Make.getInt64Ty(), EARTH_TILE_HISTORY_WORDS), "timings");
   define(Of, EARTH_PLAN_TILED, Of.Place,
          {Tiles.Run, Tiles.ListTiles, Tiles.ListSuccessors, Make.getInt64(Tiles.Levels),
-          Make.getInt64(Tiles.Cycles)});
+          Make.getInt64(Tiles.Cycles), Make.getInt64(Tiles.GainAlone), History});
 }
 
 void SitePlan::define(const Head &Of, uint32_t Flags, ArrayRef<SourcePlace> Places,

@@ -91,6 +91,7 @@ struct TileDescription {
   llvm::Function *ListSuccessors = nullptr;
   uint64_t Levels = 0;
   uint64_t Cycles = 0;
+  uint64_t GainAlone = 0;
 };
 
 class SitePlan {

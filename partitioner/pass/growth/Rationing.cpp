@@ -83,9 +83,10 @@ private:
     else
       admitIfRoom(Next, Trial.Size, Inside(), Tools);
     // A trial would take as long as the real thing.
-    if (Result.BySite.contains(Next.Site) && (Next.IsKnownHot || Spent + TiledNest <= Room) &&
-        tiles::mayTile(*Tools.get<LoopAnalysis>(*Next.In).getLoopFor(cast<BasicBlock>(Next.Site)),
-                       Found, Tools)) {
+    if (!Result.BySite.contains(Next.Site) || (!Next.IsKnownHot && Spent + TiledNest > Room))
+      return;
+    const Loop &Nest = *Tools.get<LoopAnalysis>(*Next.In).getLoopFor(cast<BasicBlock>(Next.Site));
+    if (tiles::mayTile(Nest, Found, Tools) && !tiles::findPlainObstacle(Nest, Tools)) {
       Spent += TiledNest;
       Result.BySite[Next.Site].HasTiles = true;
     }

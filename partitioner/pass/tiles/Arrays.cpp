@@ -184,7 +184,10 @@ void Arrays::addUnboundedRead(Instruction &Load) {
     Others.push_back({Base, Reach.getSignedMin().getSExtValue(),
                       Reach.getSignedMax().getSExtValue() + bytesOf(Load), false});
   else
-    decline("UnknownOverlap", "it reads memory that cannot be bounded, and that it may write");
+    decline(
+        "UnknownOverlap",
+        "it reads " + describeMemory(Read) +
+            " at an index that is not affine, and may write it by another pointer; try restrict");
 }
 
 // The draft has moved some loads before the nest, and the stores of its cells after it.

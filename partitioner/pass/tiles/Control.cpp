@@ -17,8 +17,12 @@ namespace {
 // tiles, and their special cases would only burden isl.
 constexpr long FewestIterations = 4;
 
-[[noreturn]] void declineBounds() {
-  decline("NotAffine", "the number of a loop's iterations is not an affine function");
+[[noreturn]] void declineBounds(const Loop &L) {
+  const DebugLoc Start = L.getStartLoc();
+  const std::string Which = Start && Start.getLine() != 0
+                                ? "at line " + std::to_string(Start.getLine())
+                                : "L" + std::to_string(L.getLoopDepth());
+  decline("NotAffine", "the trip count of the loop " + Which + " is not an affine function");
 }
 
 } // namespace
@@ -74,7 +78,7 @@ void Control::boundLoop(const Loop &L, Bounds &Needs) {
     decline("LoopShape", "a loop in it has several ways out");
   const Outcomes Tested = Values.decide(Test->getCondition(), &L, Needs);
   if (!Tested.IsExact)
-    declineBounds();
+    declineBounds(L);
   const unsigned Way = L.contains(Test->getSuccessor(0)) ? 1 : 0;
   const unsigned Counter = L.getLoopDepth() - 1;
   const isl::space &Space = Values.space();
@@ -88,7 +92,7 @@ void Control::boundLoop(const Loop &L, Bounds &Needs) {
   // What is left must end, as it does whenever its counter does not wrap.
   const isl::set Stuck = Entered.subtract(Ends.domain()).params();
   if (Values.context().is_subset(Stuck))
-    declineBounds();
+    declineBounds(L);
   Values.assume(Stuck.complement());
   const isl::set Last = Ends.lexmin().range().coalesce();
   const isl::map Earlier = tiling::same_prefix(Space, Counter);

@@ -71,8 +71,10 @@ NestModel::NestModel(Draft &Site, const NestDraft &Prepared, isl::ctx Context)
   checkClaims(Prepared);
   for (const Stretch &Blocks : Flow.stretches())
     addStatement(Blocks);
-  if (Statements.empty() || Statements.size() > MostStatements)
-    decline("TooLarge", "it has no statements, or too many");
+  if (Statements.empty())
+    decline("NoStatements", "it writes no array");
+  if (Statements.size() > MostStatements)
+    decline("TooLarge", "it has more than " + std::to_string(MostStatements) + " statements");
   BasicBlock *After = Prepared.Shape.Exits.front();
   for (PHINode &Phi : After->phis())
     if (!Phi.use_empty())

@@ -145,7 +145,7 @@ SitePlan emitTiles(Draft &Site, const NestDraft &Prepared, const NestModel &Mode
   BasicBlock *Results = emitResults(Model, Tests.Parameters, *Shape.Exits.front());
 
   const SitePlan Plan(Head, TileDescription{Run.keep(), Tiles.keep(), Successors.keep(),
-                                            Program.Levels, Program.Cycles});
+                                            Program.Levels, Program.Cycles, Program.GainAlone});
   Site.refuseUnless(Tests.Holds, Shape.Start);
   IRBuilder<> Builder(Shape.Start);
   Value *Record = Fields.allocate(F, "frame");

@@ -12,6 +12,7 @@ struct TileProgram {
   isl::ast_node Successors;
   uint64_t Levels = 0;
   uint64_t Cycles = 0;
+  uint64_t GainAlone = 0;
 };
 
 // Replaces the draft's nest with its tests and its tiles. If this throws, the module is as it was,

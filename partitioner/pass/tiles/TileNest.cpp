@@ -9,6 +9,7 @@
 #include "tiles/Decline.h"
 #include "tiles/TileEmission.h"
 #include "tiling/body_schedule.h"
+#include "tiling/gains.h"
 #include "tiling/tile_graph.h"
 
 #include "llvm/Analysis/TargetTransformInfo.h"
@@ -22,6 +23,13 @@ namespace {
 constexpr unsigned long MostOperations = 3'000'000;
 constexpr size_t LargestNest = 800;
 constexpr double FewestCycles = 2e6;
+
+bool isTooLarge(const Loop &L) {
+  size_t Size = 0;
+  for (const BasicBlock *Block : L.blocks())
+    Size += Block->sizeWithoutDebug();
+  return Size > LargestNest;
+}
 
 // Tiles come in no order, so all that write errno must write the same.
 bool setsErrnoToOneValue(ArrayRef<const CallBase *> Calls) {
@@ -85,10 +93,19 @@ unsigned sequentialDepths(const NestModel &Model, const isl::union_map &Flow) {
   return Depths;
 }
 
+earth_tile_gain gainOnOneEu(const tiling::tiled_nest &Tiled, const tiling::tile_body &Body) {
+  const tiling::gain Found = tiling::find_gain(Tiled.code, Tiled.dependences);
+  if (Found == tiling::gain::loops || Body.plain)
+    return EARTH_TILES_GAIN_ALWAYS;
+  return Found == tiling::gain::cache ? EARTH_TILES_GAIN_IF_LARGE : EARTH_TILES_GAIN_NEVER;
+}
+
 TileAttempt tile(Loop &L, const LoopCandidate &Found, const Toolkit &Tools,
                  tiling::isl_session &Session) {
   Function &F = *Found.What.In;
   Piece Code{.RedoesArithmetic = true};
+  if (const Obstacle Why = findPlainObstacle(L, Tools))
+    throw Declined(*Why);
   if (const Obstacle Why = findLoopPiece(L, Found, Tools, Code))
     throw Declined(*Why);
   const CarriedLoads Carried(L, Tools);
@@ -106,8 +123,13 @@ TileAttempt tile(Loop &L, const LoopCandidate &Found, const Toolkit &Tools,
             Tiled.tiles.cycle.empty() ? "its tiles would form a chain" : Tiled.describe_cycle());
   const tiling::tile_graph Graph(Tiled);
   const tiling::tile_body Body = tiling::generate_body(Tiled);
-  const TileProgram Program{Body, Graph.list_tiles(), Graph.list_successors(),
-                            Tiled.tiles.levels.size(), static_cast<uint64_t>(Tiled.cycles())};
+  const TileProgram Program{Body,
+                            Graph.list_tiles(),
+                            Graph.list_successors(),
+                            Tiled.tiles.levels.size(),
+                            static_cast<uint64_t>(Tiled.cycles()),
+                            Tools.TileSize != 0 ? EARTH_TILES_GAIN_ASSUMED
+                                                : gainOnOneEu(Tiled, Body)};
   const unsigned Sequential = sequentialDepths(Model, Order.flow);
   const std::string Text = "tiled nest, " + Tiled.describe() +
                            (Body.reorders_updates ? ", with a reduction reordered" : "") +
@@ -133,25 +155,30 @@ bool mayTile(const Loop &L, const LoopCandidate &Found, const Toolkit &Tools) {
   if (!Tools.Tiles || !Tools.Automatic || L.isInnermost() || Found.Why || !Found.isAutomatic() ||
       Found.IsHopeful || Found.HasFailureExits || !Found.Writes)
     return false;
-  size_t Size = 0;
-  SmallVector<const CallBase *, 2> SettingErrno;
   for (BasicBlock *Block : L.blocks())
-    for (Instruction &I : *Block) {
-      const unsigned Traits = Tools.Summary.traitsOf(I);
-      Size += I.isDebugOrPseudoInst() ? 0 : 1;
-      if (Size > LargestNest || (!isThreadLocalAddress(I) && (Traits & ~WritesErrno) != 0) ||
+    for (Instruction &I : *Block)
+      if ((!isThreadLocalAddress(I) && (Tools.Summary.traitsOf(I) & ~WritesErrno) != 0) ||
           calledHelper(I, earth::Statement::Forall) || calledHelper(I, earth::Statement::Parallel))
         return false;
-      if (Traits & WritesErrno)
-        SettingErrno.push_back(cast<CallBase>(&I));
-    }
   const Cost Whole = Tools.Costs.ofBlocks(L.getBlocks(), L.getParentLoop());
-  if (!setsErrnoToOneValue(SettingErrno) ||
-      (Tools.TileSize == 0 && Whole.Bounded && Whole.Cycles < FewestCycles))
+  if (Tools.TileSize == 0 && Whole.Bounded && Whole.Cycles < FewestCycles)
     return false;
-  return !all_of(L, std::mem_fn(&Loop::isInnermost)) ||
+  return !all_of(L, std::mem_fn(&Loop::isInnermost)) || isTooLarge(L) ||
          revisitsMemory(L, accessesIn(L.getBlocks(), Tools.Summary),
                         Tools.get<ScalarEvolutionAnalysis>(*Found.What.In));
+}
+
+Obstacle findPlainObstacle(const Loop &L, const Toolkit &Tools) {
+  if (isTooLarge(L))
+    return Reason{"TooLarge", "it has more than " + std::to_string(LargestNest) + " instructions"};
+  SmallVector<const CallBase *, 2> SettingErrno;
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      if (Tools.Summary.traitsOf(I) & WritesErrno)
+        SettingErrno.push_back(cast<CallBase>(&I));
+  if (!setsErrnoToOneValue(SettingErrno))
+    return Reason{"Errno", "its calls may set errno to different values; try -fno-math-errno"};
+  return std::nullopt;
 }
 
 TileAttempt tileNest(Loop &L, const LoopCandidate &Found, const Toolkit &Tools) {

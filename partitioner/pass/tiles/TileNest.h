@@ -9,6 +9,9 @@ namespace earth::tiles {
 // A cheap look, which rules out most loops.
 bool mayTile(const llvm::Loop &L, const LoopCandidate &Found, const Toolkit &Tools);
 
+// For a loop that passes that: what `tileNest` would refuse it for without making a model.
+Obstacle findPlainObstacle(const llvm::Loop &L, const Toolkit &Tools);
+
 struct TileAttempt {
   bool IsTiled = false; // If so, the function's analyses are gone.
   // A bit for each depth, from the nest's own, at which every loop hands values on in memory.

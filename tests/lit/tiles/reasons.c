@@ -10,7 +10,7 @@ void knapsack(int items, int room, const int *weight, int best[][1000]) {
 }
 
 void until_zero(int n, int table[][1000]) {
-  // CHECK-DAG: reasons.c:[[@LINE+1]]:{{.*}}not tiled: the number of a loop's iterations is not
+  // CHECK-DAG: reasons.c:[[@LINE+1]]:{{.*}}not tiled: the trip count of the loop at line [[@LINE+2]] is not
   for (int i = 1; i < n; ++i)
     for (int j = 1; table[i - 1][j] != 0; ++j)
       table[i][j] = table[i - 1][j] + table[i][j - 1];
@@ -32,4 +32,30 @@ void sums_backwards(int n, float *a) {
   for (int i = 0; i < n; ++i)
     for (int j = 1; j <= i; ++j)
       a[i] += a[i - j];
+}
+
+void look_up(int n, int table[][1000], const int *score, const int *letters) {
+  // CHECK-DAG: reasons.c:[[@LINE+1]]:{{.*}}not tiled: it reads memory at an index that is not affine, and may write it by another pointer; try restrict
+  for (int i = 1; i < n; ++i)
+    for (int j = 1; j < n; ++j)
+      table[i][j] = (table[i - 1][j] ^ table[i][j - 1]) + score[letters[j]];
+}
+
+double log(double), exp(double);
+void soft_maximum(int n, double table[][1000]) {
+  // CHECK-DAG: reasons.c:[[@LINE+1]]:{{.*}}not tiled: its calls may set errno to different values
+  for (int i = 1; i < n; ++i)
+    for (int j = 1; j < n; ++j)
+      table[i][j] = log(exp(table[i - 1][j]) + exp(table[i][j - 1]));
+}
+
+#define EIGHT_TIMES(step) step step step step step step step step
+void long_body(int n, double table[][1000]) {
+  // CHECK-DAG: reasons.c:[[@LINE+1]]:{{.*}}not tiled: it has more than 800 instructions
+  for (int i = 1; i < n; ++i)
+    for (int j = 1; j < n; ++j) {
+      double x = table[i - 1][j];
+      EIGHT_TIMES(EIGHT_TIMES(EIGHT_TIMES(x = x / 3 + i;)))
+      table[i][j] = x + table[i][j - 1];
+    }
 }

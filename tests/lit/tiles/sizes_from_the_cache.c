@@ -27,7 +27,7 @@ int main(void) {
   static int cost[257 * 4099];
   for (int index = 0; index < 16; ++index) {
     fill_ints(cost, 2 * 4099, 0, 99);
-    CHECK_TILES(index == 15, 1, best_paths(rows[index / 4], columns[index % 4], cost));
+    best_paths(rows[index / 4], columns[index % 4], cost);
     print_hash(cost, sizeof(int) * rows[index / 4] * columns[index % 4]);
   }
 }
