@@ -183,11 +183,13 @@ void Arrays::addUnboundedRead(Instruction &Load) {
            Reach.getSignedMax().slt(LargestTable))
     Others.push_back({Base, Reach.getSignedMin().getSExtValue(),
                       Reach.getSignedMax().getSExtValue() + bytesOf(Load), false});
-  else
+  else if (Base && Flow.nest().isLoopInvariant(Base))
     decline(
         "UnknownOverlap",
         "it reads " + describeMemory(Read) +
             " at an index that is not affine, and may write it by another pointer; try restrict");
+  else
+    decline("UnknownOverlap", "it reads memory that cannot be bounded, and that it may write");
 }
 
 // The draft has moved some loads before the nest, and the stores of its cells after it.
