@@ -1,6 +1,6 @@
 # libearth.so, and the headers that programs include.
 
-set(EARTH_RUNTIME_HEADERS earth.h earth/abi.h earth/runtime.h)
+set(EARTH_RUNTIME_HEADERS earth.h earth/abi.h earth/nodes.h earth/runtime.h)
 foreach(header IN LISTS EARTH_RUNTIME_HEADERS)
   set(copy "${PROJECT_BINARY_DIR}/include/${header}")
   add_custom_command(
@@ -22,17 +22,15 @@ function(earth_add_runtime target)
   set(sources
       allocators.cpp auto_placement.cpp biased_lock.cpp blocking_call.cpp blocking_pool.cpp
       budget.cpp by_hand.cpp chunk_log.cpp cpu_quota.cpp device.cpp device_failure.cpp
-      device_wait.cpp exceptions.cpp execution_unit.cpp extents.cpp
-      faults.cpp file_read.cpp footprint.cpp
+      device_wait.cpp exceptions.cpp execution_unit.cpp extents.cpp faults.cpp file_read.cpp
+      footprint.cpp global_memory.cpp job.cpp network_wait.cpp operations.cpp sibling_library.cpp
       heap_growth.cpp hopeful.cpp idle.cpp in_order.cpp io_ring.cpp join.cpp kernel.cpp
       kernel_visit.cpp lane_policy.cpp lanes.cpp loop.cpp machine_x86_64.S ordered_loop.cpp os.cpp
       output_file.cpp placement.cpp process.cpp ready_queue.cpp region.cpp ring_reads.cpp
       ring_watcher.cpp scheduler.cpp scope.cpp scratch.cpp settings.cpp shared_queue.cpp
       shelter.cpp signal_handlers.cpp site.cpp site_policy.cpp stack.cpp stats.cpp stay.cpp
       synchronization_unit.cpp system_libraries.cpp tile_policy.cpp tile_table.cpp tiles.cpp
-      timer.cpp
-      trace.cpp trace_log.cpp undo.cpp
-      watchdog.cpp)
+      timer.cpp trace.cpp trace_log.cpp undo.cpp watchdog.cpp)
   list(TRANSFORM sources PREPEND "${root}/src/")
   add_library(${target} SHARED ${sources})
   earth_precompile_headers(${target})

@@ -94,9 +94,68 @@ extern ssize_t earth_pread(int, void *, size_t, off_t);
 
 #endif
 
-/* These have their sequential meaning under every compiler. */
+/* -fearth-check runs on one node. */
+#if defined(__EARTH__) && defined(__clang__) && !defined(__EARTH_CHECK__)
+
+#define EARTH_GLOBAL __attribute__((address_space(69)))
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+/* As calloc. Under mpirun each node holds one block of the elements; or blocks of `block` elements
+ * are dealt out in turn; or one node, counted modulo their number, holds all. */
+__attribute__((malloc, nothrow)) void EARTH_GLOBAL *earth_global_alloc(size_t count, size_t size);
+__attribute__((malloc, nothrow)) void EARTH_GLOBAL *
+earth_global_alloc_cyclic(size_t count, size_t size, size_t block);
+__attribute__((malloc, nothrow)) void EARTH_GLOBAL *earth_global_alloc_on(size_t count, size_t size,
+                                                                          unsigned node);
+__attribute__((nothrow)) void earth_global_free(void EARTH_GLOBAL *memory);
+__attribute__((const, nothrow)) unsigned earth_node_count(void);
+__attribute__((pure, nothrow)) unsigned earth_node_of(const void EARTH_GLOBAL *address);
+#ifdef __cplusplus
+}
+
+/* In C, clang lets these take global pointers by itself. As templates they lose to the library's
+ * own. */
+#if __cplusplus >= 201103L
+extern "C++" {
+#include <string.h>
+#define EARTH_COPY_(name, To, From)                                                                \
+  template <int = 0> To *name(To *to, const From *from, size_t size) noexcept {                    \
+    __builtin_##name(to, from, size);                                                              \
+    return to;                                                                                     \
+  }
+EARTH_COPY_(memcpy, void EARTH_GLOBAL, void)
+EARTH_COPY_(memcpy, void, void EARTH_GLOBAL)
+EARTH_COPY_(memcpy, void EARTH_GLOBAL, void EARTH_GLOBAL)
+EARTH_COPY_(memmove, void EARTH_GLOBAL, void)
+EARTH_COPY_(memmove, void, void EARTH_GLOBAL)
+EARTH_COPY_(memmove, void EARTH_GLOBAL, void EARTH_GLOBAL)
+#undef EARTH_COPY_
+template <int = 0>
+void EARTH_GLOBAL *memset(void EARTH_GLOBAL *to, int byte, size_t size) noexcept {
+  __builtin_memset(to, byte, size);
+  return to;
+}
+namespace std {
+using ::memcpy;
+using ::memmove;
+using ::memset;
+} // namespace std
+}
+#endif
+#endif
+
+#else
+
 #define EARTH_GLOBAL
 #define earth_global_alloc calloc
+#define earth_global_alloc_cyclic(count, size, block) ((void)(block), calloc(count, size))
+#define earth_global_alloc_on(count, size, node) ((void)(node), calloc(count, size))
 #define earth_global_free free
+#define earth_node_count() 1U
+#define earth_node_of(address) ((void)(address), 0U)
+
+#endif
 
 #endif

@@ -1,5 +1,7 @@
 // <earth/runtime.h>. A run is a join with one unit for each enabled thread and each call in flight.
 // In a FIFO run the enabled threads wait in a ready queue, and its servers hold the units.
+#include "by_hand.h"
+
 #include "blocking_pool.h"
 #include "exports.h"
 #include "idle.h"
@@ -237,6 +239,8 @@ void earth_frame_free(void *frame, size_t size) {
   if (frame != nullptr)
     release(frame, size);
 }
+
+void earth::runtime::signal_from_outside_run(earth_slot *slot) { signal({&slot, 1}, false); }
 
 void earth_spawn(earth_thread *thread, void *frame) {
   spawn(current_run(__func__), {thread, frame});

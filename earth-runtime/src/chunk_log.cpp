@@ -4,6 +4,8 @@
 #include "machine.h"
 #include "os.h"
 
+#include <earth/node_backend.h>
+
 #include <bit>
 #include <cstdlib>
 #include <memory>
@@ -192,8 +194,10 @@ void chunk_log::advance_reader(earth_log &log) {
 
 void chunk_log::advance(earth_log &log) {
   const outside_shelter outside;
-  chunk_log &owner = *reinterpret_cast<block *>(log.end)->owner;
-  owner.is_reading_ ? owner.advance_reader(log) : owner.advance_writer(log);
+  chunk_log *owner = reinterpret_cast<block *>(log.end)->owner;
+  if (owner == nullptr)
+    return reinterpret_cast<nodes::log_end *>(log.end)->advance(log);
+  owner->is_reading_ ? owner->advance_reader(log) : owner->advance_writer(log);
 }
 
 void forget_log_blocks_after_fork() { std::construct_at(&spare); }

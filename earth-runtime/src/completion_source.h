@@ -1,6 +1,6 @@
 // A split-phase operation starts now and signals a slot later. Each kind of operation is one
 // completion source, which the SU drives. Such are the pool of blocking calls, the timers, the
-// reads on io_uring, and the waits for a device.
+// reads on io_uring, and the waits for a device or for other nodes.
 #pragma once
 
 #include "os.h"

@@ -5,10 +5,10 @@
 #include "device_wait.h"
 #include "machine.h"
 #include "os.h"
+#include "sibling_library.h"
 #include "stats.h"
 
-#include <climits>
-#include <cstring>
+#include <cstdio>
 #include <dlfcn.h>
 #include <memory>
 #include <mutex>
@@ -51,23 +51,8 @@ void share(void (*run)(void *job, uint64_t begin, uint64_t end), void *job, uint
 constinit offload::services services{await_device,    share, count_device_work,
                                      fail_in_kernels, false, 0};
 
-// The directory is the loader's own record, which holds even if the program has left the one that
-// it started in. "$ORIGIN" would not do: under a sanitizer it is that of the executable.
-void *load_device_library() {
-  Dl_info symbol;
-  void *own_handle = nullptr;
-  char path[PATH_MAX + sizeof offload::library_name];
-  if (dladdr1(&services, &symbol, &own_handle, RTLD_DL_LINKMAP) == 0 ||
-      dlinfo(own_handle, RTLD_DI_ORIGIN, path) != 0)
-    return dlopen(offload::library_name, RTLD_NOW | RTLD_LOCAL);
-  const size_t length = std::strlen(path);
-  std::snprintf(path + length, sizeof path - length, "/%s", offload::library_name);
-  return dlopen(path, RTLD_NOW | RTLD_LOCAL);
-}
-
 offload::backend *open_device(offload::device_kind kind, char *why, size_t why_size) {
-  void *library = load_device_library();
-  void *entry = library != nullptr ? dlsym(library, "earth_open_device") : nullptr;
+  void *entry = find_in_sibling_library(offload::library_name, "earth_open_device");
   if (entry == nullptr) {
     std::snprintf(why, why_size, "%s", dlerror());
     return nullptr;

@@ -49,6 +49,7 @@ struct visit {
   uint64_t expected_time = forever;
   bool is_by_hand = false;
   bool allocates = false;
+  bool is_spread = false;     // It is a share of a spread loop, or inside one.
   safeguard *guard = nullptr; // See shelter.h.
 };
 

@@ -8,6 +8,8 @@
 #include "faults.h"
 #include "frame_pool.h"
 #include "idle.h"
+#include "job.h"
+#include "network_wait.h"
 #include "output_file.h"
 #include "ring_reads.h"
 #include "scratch.h"
@@ -38,6 +40,7 @@ void start_afresh_in_child() {
   forget_ring_reads_after_fork();
   forget_device_waits_after_fork();
   forget_device_after_fork();
+  forget_network_waits_after_fork();
   forget_scratch_after_fork();
   forget_log_blocks_after_fork();
   forget_faults_after_fork();
@@ -49,6 +52,7 @@ void start_afresh_in_child() {
 [[gnu::constructor]] void on_load() {
   read_settings();
   pthread_atfork(nullptr, nullptr, start_afresh_in_child);
+  join_job();
 }
 
 // and this after their destructors and exit handlers.

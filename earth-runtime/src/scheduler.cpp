@@ -5,6 +5,7 @@
 #include "heartbeat.h"
 #include "idle.h"
 #include "join.h"
+#include "network_wait.h"
 #include "ring_reads.h"
 #include "shared_queue.h"
 #include "synchronization_unit.h"
@@ -90,6 +91,7 @@ work search(execution_unit &eu, bool wants_threads, uint64_t timeout) {
       end_search(eu);
       return found;
     }
+    rest_while_network_is_quiet();
   }
   return {};
 }
@@ -99,6 +101,7 @@ work find_work(execution_unit &eu, bool wants_threads) {
   if (found.exists())
     return found;
   begin_search(eu);
+  const dry_spell dry;
   const bool may_stop = eu.is_worker && eu.waiting_stacks == 0;
   return search(eu, wants_threads, may_stop ? os_thread_lifetime : forever);
 }
@@ -177,9 +180,11 @@ void suspend(execution_unit &eu, waiter &self, awaited what) {
   ++eu.waiting_stacks;
   while (!self.is_resumed) {
     // A join must take threads, for its own may be among them. An operation ends by itself, and
-    // more threads would only queue more calls behind a full pool or ring.
-    work found = find_work(eu, what == awaited::threads || (!is_blocking_pool_full() &&
-                                                            !is_ring_full() && reserve_stack(eu)));
+    // more threads would only queue more calls behind a full pool, ring or network.
+    const auto is_full = [] {
+      return is_blocking_pool_full() || is_ring_full() || is_network_full();
+    };
+    work found = find_work(eu, what == awaited::threads || (!is_full() && reserve_stack(eu)));
     if (found.resumed != nullptr) {
       if (found.resumed->suspended != eu.running)
         switch_to(eu, *found.resumed->suspended);

@@ -81,6 +81,12 @@ void read_io(const char *value) {
     reject("EARTH_IO", value, "'auto' or 'pool'", "auto");
 }
 
+void read_mpi(const char *value) {
+  settings.uses_mpi = std::strcmp(value, "off") != 0;
+  if (settings.uses_mpi && std::strcmp(value, "auto") != 0)
+    reject("EARTH_MPI", value, "'auto' or 'off'", "auto");
+}
+
 void read_lanes(const char *value) {
   static_assert(EARTH_MAX_LANES == 64);
   if (uint64_t count = 0; parse_number(value, count) && count <= EARTH_MAX_LANES)
@@ -133,6 +139,8 @@ void read_settings() {
     read_device(value);
   if (const char *value = variable("EARTH_IO"))
     read_io(value);
+  if (const char *value = variable("EARTH_MPI"))
+    read_mpi(value);
   if (const char *value = variable("EARTH_LANES"))
     read_lanes(value);
   if (const char *value = variable("EARTH_STRESS"))

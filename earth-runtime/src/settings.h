@@ -13,6 +13,7 @@ struct run_settings {
   bool dedicated_su = false;
   device_choice device = device_choice::automatic;
   bool uses_io_uring = true;
+  bool uses_mpi = true;
   std::optional<unsigned> lanes; // Otherwise they are chosen by timing. 0 is for none.
   bool stress = false;
   uint64_t stress_seed = 0;

@@ -179,6 +179,7 @@ exception *visit_as_threads(const earth_plan &plan, uint64_t count, void *frame,
   visit current{.started = started,
                 .expected_time = is_new ? forever : history.longest_time,
                 .allocates = has_flag(plan, allocating_flags),
+                .is_spread = has_flag(plan, EARTH_PLAN_SPREAD),
                 .guard = guard};
   exception *thrown = nullptr;
   const bool has_run = make_visit(current, [&](execution_unit &eu) {

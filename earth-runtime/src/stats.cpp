@@ -4,7 +4,9 @@
 #include "exports.h"
 #include "synchronization_unit.h"
 
+#include <algorithm>
 #include <cinttypes>
+#include <functional>
 
 namespace earth::runtime {
 namespace {
@@ -13,6 +15,12 @@ namespace {
 constinit std::atomic<uint64_t> kernels{0};
 constinit std::atomic<uint64_t> bytes_to_device{0};
 constinit std::atomic<uint64_t> bytes_from_device{0};
+
+constexpr std::array names{"threads", "steals",          "split_phase",
+                           "kernels", "bytes_to_device", "bytes_from_device",
+                           "messages"};
+constinit nodes::statistics from_job{};
+static_assert(names.size() == from_job.size());
 
 } // namespace
 } // namespace earth::runtime
@@ -23,17 +31,27 @@ void earth::runtime::count_device_work(uint64_t launches, uint64_t sent, uint64_
   bytes_from_device.fetch_add(fetched, std::memory_order_relaxed);
 }
 
-// This runtime has no source of messages, so none has been counted.
-void earth::runtime::print_stats(FILE *file) {
+earth::nodes::statistics earth::runtime::read_statistics() {
   const earth_counters counters = earth_read_counters();
-  std::fprintf(file,
-               "{\"threads\": %" PRIu64 ", \"steals\": %" PRIu64 ", \"split_phase\": %" PRIu64
-               ", \"kernels\": %" PRIu64 ", \"bytes_to_device\": %" PRIu64
-               ", \"bytes_from_device\": %" PRIu64 ", \"messages\": 0}\n",
-               counters.threads, counters.steals, counters.split_phase,
-               kernels.load(std::memory_order_relaxed),
-               bytes_to_device.load(std::memory_order_relaxed),
-               bytes_from_device.load(std::memory_order_relaxed));
+  return {counters.threads,
+          counters.steals,
+          counters.split_phase,
+          kernels.load(std::memory_order_relaxed),
+          bytes_to_device.load(std::memory_order_relaxed),
+          bytes_from_device.load(std::memory_order_relaxed),
+          0};
+}
+
+void earth::runtime::add_statistics(const nodes::statistics &more) {
+  std::ranges::transform(from_job, more, from_job.begin(), std::plus());
+}
+
+void earth::runtime::print_stats(FILE *file) {
+  const nodes::statistics own = read_statistics();
+  for (size_t index = 0; index < own.size(); ++index)
+    std::fprintf(file, "%s\"%s\": %" PRIu64, index == 0 ? "{" : ", ", names[index],
+                 own[index] + from_job[index]);
+  std::fputs("}\n", file);
 }
 
 earth_counters earth_read_counters() {

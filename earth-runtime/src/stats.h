@@ -1,9 +1,15 @@
 #pragma once
 
+#include <earth/node_backend.h>
+
 #include <cstdint>
 #include <cstdio>
 
 namespace earth::runtime {
+
+nodes::statistics read_statistics(); // Of this process.
+// While the job ends: what another node has counted, or this one's messages.
+void add_statistics(const nodes::statistics &more);
 
 // The counters of EARTH_STATS, as JSON.
 void print_stats(FILE *file);

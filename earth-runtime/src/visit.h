@@ -31,6 +31,7 @@ template <class Body> [[nodiscard]] bool make_visit(visit &current, Body body) {
   force_heartbeat();
   if (execution_unit *eu = this_eu) {
     current.visitor = eu->doing.within->visitor;
+    current.is_spread |= eu->doing.within->is_spread;
     current.nesting = eu->doing.within->nesting + 1;
     const visit *outer = std::exchange(eu->doing.within, &current);
     body(*eu);

@@ -49,8 +49,8 @@ words compiler_additions(const installation &earth, const command_line &line, bo
     append(additions, {"-Xclang", "-opt-record-format", "-Xclang", "yaml"});
   // Reports name variables and fields. Assignment tracking would hide where each is declared.
   if (line.flags.checks())
-    append(additions,
-           {"-g", "-fstandalone-debug", "-Xclang", "-fexperimental-assignment-tracking=disabled"});
+    append(additions, {"-D__EARTH_CHECK__", "-g", "-fstandalone-debug", "-Xclang",
+                       "-fexperimental-assignment-tracking=disabled"});
   // Moving /usr/include up the search path breaks the C++ library's #include_next.
   if (earth.headers() != "/usr/include")
     append(additions, {"-isystem", earth.headers()});

@@ -79,12 +79,23 @@ add_library(earth_pass MODULE
   failures/Hopeful.cpp
   failures/Undo.cpp
   failures/Watch.cpp
+  global/Captures.cpp
+  global/GlobalLoop.cpp
+  global/GlobalMemory.cpp
+  global/LocalTest.cpp
+  global/Lowering.cpp
+  global/Neighbours.cpp
+  global/RemoteLoads.cpp
+  global/Scans.cpp
+  global/Versions.cpp
   growth/Contenders.cpp
   growth/Growth.cpp
   growth/Rationing.cpp
   interleave/Branchless.cpp
   interleave/Cuts.cpp
   interleave/FarAccesses.cpp
+  interleave/Fetches.cpp
+  interleave/Gathering.cpp
   interleave/Interleave.cpp
   interleave/Iteration.cpp
   interleave/Rounds.cpp

@@ -4,6 +4,7 @@
 #include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Intrinsics.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/TargetParser/Triple.h"
@@ -62,6 +63,11 @@ inline std::optional<int64_t> valueOf(const llvm::InstructionCost &Cost) {
 }
 
 inline llvm::BasicBlock::iterator loopPosition(llvm::Instruction &I) { return I.getIterator(); }
+inline llvm::Function *declareIntrinsic(llvm::Module &M, llvm::Intrinsic::ID Id,
+                                        llvm::ArrayRef<llvm::Type *> Types) {
+  return llvm::Intrinsic::getOrInsertDeclaration(&M, Id, Types);
+}
+
 inline llvm::Triple targetNamed(llvm::StringRef Name) { return llvm::Triple(Name); }
 using llvm::sys::path::make_absolute;
 
@@ -95,6 +101,11 @@ struct ScevExpander : llvm::SCEVExpander {
 inline std::optional<int64_t> valueOf(const llvm::InstructionCost &Cost) { return Cost.getValue(); }
 
 inline llvm::Instruction *loopPosition(llvm::Instruction &I) { return &I; }
+inline llvm::Function *declareIntrinsic(llvm::Module &M, llvm::Intrinsic::ID Id,
+                                        llvm::ArrayRef<llvm::Type *> Types) {
+  return llvm::Intrinsic::getDeclaration(&M, Id, Types);
+}
+
 inline std::string targetNamed(llvm::StringRef Name) { return Name.str(); }
 using llvm::sys::fs::make_absolute;
 

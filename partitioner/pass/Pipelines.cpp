@@ -3,6 +3,8 @@
 #include "ThreadModule.h"
 #include "annotations/OutlineStatements.h"
 #include "check/CheckAnnotations.h"
+#include "global/GlobalMemory.h"
+#include "global/Lowering.h"
 #include "link/Deferral.h"
 #include "link/Imports.h"
 #include "openmp/ReadOpenMp.h"
@@ -27,6 +29,16 @@ struct StepPass : PassInfoMixin<StepPass> {
   static bool isRequired() { return true; }
 
   std::function<void(Module &)> Step;
+};
+
+// Where nothing is threaded.
+struct LowerGlobalAccessesPass : PassInfoMixin<LowerGlobalAccessesPass> {
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
+    auto &PerFunction = Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
+    return lowerGlobalAccesses(M, PerFunction).empty() ? PreservedAnalyses::all()
+                                                       : PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
 };
 
 // A link may have no code of ours in it, and is then left as it would be.
@@ -55,6 +67,7 @@ public:
     Passes.addPass(StepPass([For](Module &M) { omp::readOpenMp(M, For); }));
     if (Flags.Checks)
       return Passes.addPass(CheckAnnotationsPass());
+    Passes.addPass(StepPass(announceGlobalMemory));
     Passes.addPass(OutlineStatementsPass(WillThread));
   }
 
@@ -85,7 +98,7 @@ public:
 
   void beforeVectorising(ModulePassManager &Passes, OptimizationLevel Level) {
     if (Level == OptimizationLevel::O0 || Flags.Checks)
-      return;
+      return Passes.addPass(LowerGlobalAccessesPass());
     // Under -ffat-lto-objects a second visit is for the machine code, which is threaded now.
     if (const Deferral Kind = std::exchange(Deferred, Deferral::None); Kind != Deferral::None) {
       Passes.addPass(StepPass([this, Kind](Module &M) {

@@ -1,6 +1,7 @@
 #include "Reporter.h"
 
 #include "SourcePlace.h"
+#include "global/GlobalMemory.h"
 #include "link/Deferral.h"
 #include "link/LinkDiagnostics.h"
 #include "remarks/Explainer.h"
@@ -50,6 +51,8 @@ DiagnosticLocation locationOf(const Subject &What) {
   return What.Location ? DiagnosticLocation(userLocation(What.Location)) : What.In->getSubprogram();
 }
 
+bool isMuted(const Subject &What) { return isOnNodes(*What.In) && !What.IsAboutNodes; }
+
 bool wantsMissedRemarks(LLVMContext &Context, const Options &Flags) {
   return Flags.MissedRemarks || Context.getLLVMRemarkStreamer() ||
          Context.getDiagHandlerPtr()->isMissedOptRemarkEnabled(PassName);
@@ -89,6 +92,8 @@ Options Reporter::flagsFor(const Subject &What) const {
 }
 
 bool Reporter::isNew(const Subject &What, StringRef Text) {
+  if (isMuted(What))
+    return false;
   const std::string Place = describePlace(What);
   const unsigned Column = What.Location ? userLocation(What.Location)->getColumn() : 0;
   return Place.empty() || Said.insert(formatv("{0}:{1}:{2}", Place, Column, Text).str()).second;
@@ -144,6 +149,8 @@ bool Reporter::wantsPartitions(const Subject &What) const {
 }
 
 void Reporter::partitioned(const Subject &What, const Partition &Result, bool IsUsed) {
+  if (isMuted(What))
+    return;
   const Options Flags = flagsFor(What);
   if (Flags.Report) {
     const std::string Place = describePlace(What);
@@ -181,6 +188,8 @@ void Reporter::reportFailedDump(const Subject &What, const std::string &Cause) {
 }
 
 void Reporter::madeKernel(const Subject &What, bool HasLanes, StringRef Ptx) {
+  if (isMuted(What))
+    return;
   threaded(What, "Kernel",
            std::string("made a GPU kernel of the loop") + (HasLanes ? " and an inner one" : ""));
   if (flagsFor(What).DumpDirectory.empty())

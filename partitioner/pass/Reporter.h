@@ -24,6 +24,9 @@ struct Subject {
   // The annotation that asked for threads, with its "file:line".
   std::optional<Statement> Annotation;
   std::string Place;
+
+  // Nothing else is said of a function's version on nodes, since its other version has said it.
+  bool IsAboutNodes = false;
 };
 
 struct Partition {

@@ -7,6 +7,8 @@
 #include "copy/AddedCalls.h"
 #include "emit/DeferredCall.h"
 #include "failures/Endings.h"
+#include "global/Lowering.h"
+#include "global/Versions.h"
 #include "growth/Rationing.h"
 #include "kernels/Kernel.h"
 #include "link/Deferral.h"
@@ -279,12 +281,15 @@ FunctionAnalysisManager &perFunction(Module &M, ModuleAnalysisManager &Analyses)
 
 PreservedAnalyses ThreadModulePass::run(Module &M, ModuleAnalysisManager &Analyses) {
   const bool HadGlobalsAnalysis = abandonGlobalsAnalysis(M, Analyses);
+  makeVersions(M, perFunction(M, Analyses));
   FunctionSet Changed = threadFunctions(M, perFunction(M, Analyses), Flags);
   deferAllRemoteCalls(M, Changed);
   const FunctionSet Reshaped = assemble(M, perFunction(M, Analyses), Changed);
   dropUnwantedLines(M);
   Analyses.invalidate(M, PreservedAnalyses::none());
   for (Function *F : Reshaped)
+    Simplify.run(*F, perFunction(M, Analyses));
+  for (Function *F : lowerGlobalAccesses(M, perFunction(M, Analyses)))
     Simplify.run(*F, perFunction(M, Analyses));
   if (HadGlobalsAnalysis) // The passes that follow count on it.
     Analyses.getResult<GlobalsAA>(M);

@@ -52,7 +52,8 @@ enum earth_plan_flags {
   // The site stays closed if the program has replaced them.
   EARTH_PLAN_USES_MALLOC = 256,
   EARTH_PLAN_USES_NEW = 512,
-  EARTH_PLAN_TILED = 1024, // An earth_tile_plan.
+  EARTH_PLAN_TILED = 1024,  // An earth_tile_plan.
+  EARTH_PLAN_SPREAD = 2048, // The runtime's own, for this node's share of an earth_global_loop.
 };
 
 typedef struct earth_plan {
@@ -409,8 +410,90 @@ int earth_tiles_open(const earth_tile_plan *plan, const earth_stay *stay, int64_
 int earth_tiles_run(const earth_tile_plan *plan, const earth_stay *stay, void *frame,
                     const earth_extent *extents, uint64_t extent_count);
 
-// Defined, weakly, by each file that reads the floating-point flags.
+// *Global memory* is spread over the *nodes* of a job, and pointers to it have an address space of
+// their own. The high bits of one choose its *segment*. In a program that runs alone it is plain
+// memory, and the segments say so. None of these functions throws or changes errno. Those that
+// need another node wait for it, and their EU takes up other threads meanwhile.
+
+enum { EARTH_GLOBAL_SPACE = 69, EARTH_SEGMENT_SHIFT = 43, EARTH_SEGMENT_COUNT = 1 << 20 };
+
+// The `size` bytes from the global address `first` are on this node, at `address`.
+typedef struct earth_segment {
+  uint64_t first, size;
+  char *address;
+  uint64_t layout[5]; // The runtime's.
+} earth_segment;
+
+// Both are constant once the program has started.
+extern const earth_segment *earth_segments;
+extern int earth_has_nodes;
+
+typedef struct earth_part {
+  uint64_t address;
+  void *value;
+  uint64_t size;
+} earth_part;
+
+// Reads all the parts at once.
+void earth_global_load(const earth_part *parts, uint64_t count);
+void earth_global_store(uint64_t address, const void *value, uint64_t size);
+void earth_global_move(uint64_t to, uint64_t from, uint64_t size); // As memmove.
+void earth_global_fill(uint64_t address, int byte, uint64_t size);
+
+// Atomic, on 1, 2, 4 or 8 bytes. The first returns the old value, and stores only if that was
+// expected.
+uint64_t earth_global_exchange(uint64_t address, uint64_t size, uint64_t expected,
+                               uint64_t desired);
+void earth_global_add(uint64_t address, uint64_t size, uint64_t term);
+
+// Comes before a call that gives `address` to the C library's `function`. Stops the job, if there
+// is one.
+void earth_global_expose(uint64_t address, const char *function);
+
+// A value of `size` bytes from each address. The values lie `stride` bytes apart.
+typedef struct earth_gather {
+  const uint64_t *addresses;
+  char *values;
+  uint64_t size, stride, count;
+} earth_gather;
+
+void earth_global_gather(const earth_gather *lists, uint64_t count);
+
+// Plain memory that a loop only reads, and that travels with its frame.
+typedef struct earth_capture {
+  void *variable; // Each node has one at this place in the program. Or null, and then
+  uint64_t field; // the frame has a pointer at this offset,
+  int64_t begin;  // and the bytes begin this far from it.
+  uint64_t size;
+} earth_capture;
+
+enum earth_global_loop_flags {
+  EARTH_LOOP_SPREADS = 1, // It may run on any node.
+  EARTH_LOOP_CHASES = 2,  // Its plan's `run` may wait for one remote value after another.
+  EARTH_LOOP_ANCHOR_IS_WRITTEN = 4,
+};
+
+// A counted loop over global memory. Its `run` neither throws nor takes turns.
+typedef struct earth_global_loop {
+  const earth_loop_plan *loop;
+  // Null, or as an earth_interleaving's, but with lanes that wait in earth_global_gather.
+  void (*in_lanes)(void *frame, const void *states, uint64_t begin, uint64_t end, void *partial,
+                   int *error, int64_t lanes);
+  uint64_t lanes;
+  uint64_t flags;
+  uint64_t frame_size;
+  const earth_capture *captures;
+  uint64_t capture_count;
+} earth_global_loop;
+
+// As earth_site_run. Iteration i is best run near the global address `anchor + i * stride`, unless
+// `stride` is 0. Only a replay may throw.
+void earth_global_loop_run(const earth_global_loop *loop, uint64_t count, void *frame,
+                           uint64_t anchor, int64_t stride);
+
+// Defined, weakly, by each file that reads the floating-point flags, and that has a use for nodes.
 extern const char earth_program_reads_fp_flags;
+extern const char earth_program_uses_nodes;
 
 #ifdef __cplusplus
 }

@@ -5,6 +5,7 @@
 #include "analysis/LibraryCalls.h"
 #include "analysis/PrivateMemory.h"
 #include "annotations/Annotations.h"
+#include "global/GlobalMemory.h"
 
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
@@ -60,7 +61,7 @@ Effects effectsOfPlain(Instruction &I) {
 bool merge(Effects &Into, const Access &New, bool Widen) {
   auto *Known = find_if(Into.Accesses, [&](const Access &Old) {
     return Old.Pointer == New.Pointer && Old.Writes == New.Writes && Old.Guessed == New.Guessed &&
-           (Old.Type == New.Type || !Old.Type);
+           Old.IsGlobal == New.IsGlobal && (Old.Type == New.Type || !Old.Type);
   });
   if (Known == Into.Accesses.end()) {
     if (Into.Accesses.size() >= MostAccesses && New.Type) {
@@ -85,7 +86,10 @@ bool merge(Effects &Into, const Access &New, bool Widen) {
 
 // Restates an access in the terms that callers know: parameters and globals.
 SmallVector<Access, 2> seenFromOutside(const Access &Inside, const DataLayout &Layout) {
-  Access Outside{.Type = Inside.Type, .Writes = Inside.Writes, .Guessed = Inside.Guessed};
+  Access Outside{.Type = Inside.Type,
+                 .Writes = Inside.Writes,
+                 .Guessed = Inside.Guessed,
+                 .IsGlobal = Inside.IsGlobal};
   if (!Inside.Pointer)
     return {Outside};
   int64_t Offset = 0;
@@ -95,12 +99,12 @@ SmallVector<Access, 2> seenFromOutside(const Access &Inside, const DataLayout &L
   SmallVector<Access, 2> Seen;
   for (const Value *Object : Objects) {
     const auto *Parameter = dyn_cast<Argument>(Object);
-    const auto *Global = dyn_cast<GlobalVariable>(Object);
+    const auto *Variable = dyn_cast<GlobalVariable>(Object);
     if (isa<AllocaInst, ConstantPointerNull, UndefValue, Function>(Object) ||
-        (Parameter && Parameter->hasByValAttr()) || (Global && Global->isConstant()))
+        (Parameter && Parameter->hasByValAttr()) || (Variable && Variable->isConstant()))
       continue;
     Access &Added = Seen.emplace_back(Outside);
-    if (!Parameter && !Global)
+    if (!Parameter && !Variable)
       continue;
     Added.Pointer = const_cast<Value *>(Object);
     if (Object == Base && Inside.Bytes && isInt<48>(Offset))
@@ -247,7 +251,8 @@ bool Summaries::mayFail(const Function &F) const {
 }
 
 bool Summaries::isWorthHoping(const Function &F) const {
-  return mayFail(F) && !(ByFunction.find(&F)->second.HopefulTraits & (Obstacles | Waits));
+  return mayFail(F) &&
+         !(ByFunction.find(&F)->second.HopefulTraits & (Obstacles | Waits | TouchesGlobal));
 }
 
 bool Summaries::isRecursive(const Function &F) const {
@@ -265,6 +270,10 @@ Effects Summaries::effectsOf(Instruction &I) const {
                cast<Constant>(U)->isThreadDependent();
       }))
     Found.Traits |= Pinned;
+  for (Access &Touch : Found.Accesses)
+    Touch.IsGlobal |= isGlobal(Touch.Pointer);
+  if (isGlobalAccess(I) || any_of(Found.Accesses, std::mem_fn(&Access::IsGlobal)))
+    Found.Traits |= TouchesGlobal;
   if (any_of(Found.Accesses, touchesErrno)) {
     Found.Traits |= UsesErrno | WritesErrno;
     erase_if(Found.Accesses, touchesErrno);
@@ -296,6 +305,11 @@ Effects Summaries::effectsOfCall(CallBase &Call) const {
       if (const auto *Parameter = dyn_cast_or_null<Argument>(Touch.Pointer))
         Touch.Pointer = Call.getArgOperand(Parameter->getArgNo());
     }
+    // The body of a loop is inlined, and its loads then wait in a cheaper way.
+    if (!isHelper(*Callee, Statement::Forall) && any_of(Result.Accesses, [](const Access &Touch) {
+          return Touch.IsGlobal && !Touch.Writes;
+        }))
+      Result.Traits |= Waits;
     // It reads its other arguments through a list of its own, which hides where they point.
     if (Callee->isVarArg())
       Result.Traits |= Opaque;

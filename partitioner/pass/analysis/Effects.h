@@ -24,8 +24,8 @@ class PrivateMemory;
 enum Trait : unsigned {
   MayThrow = 1U << 0,
   WritesErrno = 1U << 1,
-  Waits = 1U << 2,        // Makes a remote call, or calls earth_pread.
-  Opaque = 1U << 3,       // Runs code that cannot be seen, which may touch any memory.
+  Waits = 1U << 2,  // Makes a remote call, calls earth_pread, or calls what reads global memory.
+  Opaque = 1U << 3, // Runs code that cannot be seen, which may touch any memory.
   InputOutput = 1U << 4,  // Is known to read or write a file.
   Synchronises = 1U << 5, // Volatile, atomic, a lock or inline assembly.
   Pinned = 1U << 6,       // Depends on the OS thread that runs it.
@@ -36,10 +36,11 @@ enum Trait : unsigned {
   HiddenState = 1U << 11,     // As rand() has.
   UsesMalloc = 1U << 12,
   UsesNew = 1U << 13,
-  GivesUp = 1U << 14,      // Hopeful code does, in place of failing.
-  InOrder = 1U << 15,      // Has a statement under earth_ordered.
-  Ends = 1U << 16,         // May end the program, once earth_before_end has given it its turn.
-  EndsItsOwnWay = 1U << 17 // And not by std::terminate, which is the same wherever it is called.
+  GivesUp = 1U << 14,       // Hopeful code does, in place of failing.
+  InOrder = 1U << 15,       // Has a statement under earth_ordered.
+  Ends = 1U << 16,          // May end the program, once earth_before_end has given it its turn.
+  EndsItsOwnWay = 1U << 17, // And not by std::terminate, which is the same wherever it is called.
+  TouchesGlobal = 1U << 18  // Touches or allocates global memory.
 };
 
 // What no automatic thread may do, and what no annotation can make safe.
@@ -64,6 +65,7 @@ struct Access {
   bool Writes = false;
   bool Guessed = false; // Only known to be an argument of opaque code.
   llvm::Instruction *At = nullptr;
+  bool IsGlobal = false;
 };
 
 struct Effects {

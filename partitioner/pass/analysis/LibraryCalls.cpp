@@ -2,6 +2,7 @@
 
 #include "analysis/HeapCalls.h"
 #include "annotations/Annotations.h"
+#include "global/GlobalMemory.h"
 
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Analysis/TargetLibraryInfo.h"
@@ -257,6 +258,9 @@ Effects effectsOfLibraryCall(CallBase &Call, const TargetLibraryInfo &Library) {
     return {};
   if (isFileRead(Call))
     return withLength(throughArguments(Call, Waits | WritesErrno), Call.getArgOperand(2));
+  if (isGlobalCall(Call))
+    return throughArguments(
+        Call, TouchesGlobal | (isGlobalAllocator(Call.getCalledFunction()) ? WritesErrno : 0U));
   if (isErrnoAddress(Call))
     return {UsesErrno, {}};
   if (isMathCall(Call))

@@ -27,6 +27,7 @@ constexpr StringLiteral PlaceKey = "earth-place";
 constexpr StringLiteral FinishedKey = "earth-finished";
 constexpr StringLiteral BudgetKey = "earth-takes-budget";
 constexpr StringLiteral OriginKey = "earth-origin";
+constexpr StringLiteral VersionKey = "earth-version-of";
 constexpr StringLiteral ForallKey = "earth.forall";
 constexpr StringLiteral HandlerValueKey = "earth.handler.value";
 constexpr StringLiteral JoinMarkName = "earth.join";
@@ -193,8 +194,17 @@ bool takesBudget(const Function &F) { return F.hasFnAttribute(BudgetKey); }
 void markStandIn(Function &F) { F.addFnAttr(StandInKey); }
 bool isStandIn(const Function &F) { return F.hasFnAttribute(StandInKey); }
 
+void markAsVersionOf(Function &Version, const Function &Source) {
+  Version.addFnAttr(VersionKey, originName(Source));
+  if (!isGenerated(Source))
+    Version.removeFnAttr(OriginKey);
+}
+
 StringRef originName(const Function &F) {
-  return F.hasFnAttribute(OriginKey) ? F.getFnAttribute(OriginKey).getValueAsString() : F.getName();
+  for (const StringRef Key : {OriginKey, VersionKey})
+    if (F.hasFnAttribute(Key))
+      return F.getFnAttribute(Key).getValueAsString();
+  return F.getName();
 }
 
 void clearMarks(Function &F) {

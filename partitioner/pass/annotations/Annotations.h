@@ -71,6 +71,9 @@ bool takesBudget(const llvm::Function &F);
 void markStandIn(llvm::Function &F);
 bool isStandIn(const llvm::Function &F);
 
+// A copy that counts as the user's own function, and has its name in remarks.
+void markAsVersionOf(llvm::Function &Version, const llvm::Function &Source);
+
 // The symbol of the user's function that `F` is, or was made from.
 llvm::StringRef originName(const llvm::Function &F);
 void setOrigin(llvm::Function &Made, const llvm::Function &Source);

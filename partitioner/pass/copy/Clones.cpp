@@ -43,17 +43,20 @@ SmallSetVector<BasicBlock *, 4> harmlessBlocks(Function &F) {
 
 } // namespace
 
-Function *cloneFunction(Function &F, ArrayRef<Type *> Extra, const Twine &Suffix) {
+Function *cloneFunction(Function &F, ArrayRef<Type *> Extra, const Twine &Suffix,
+                        ValueMapTypeRemapper *Types, ValueMaterializer *Values) {
   SmallVector<Type *, 8> Parameters(F.getFunctionType()->params());
   append_range(Parameters, Extra);
+  Type *Signature = FunctionType::get(F.getReturnType(), Parameters, false);
   Function *Made =
-      Function::Create(FunctionType::get(F.getReturnType(), Parameters, false),
+      Function::Create(cast<FunctionType>(Types ? Types->remapType(Signature) : Signature),
                        GlobalValue::InternalLinkage, F.getName() + Suffix, F.getParent());
   ValueToValueMapTy Copies;
   for (const auto [Old, New] : zip(F.args(), Made->args()))
     Copies[&Old] = &New;
   SmallVector<ReturnInst *, 2> Returns;
-  CloneFunctionInto(Made, &F, Copies, CloneFunctionChangeType::LocalChangesOnly, Returns);
+  CloneFunctionInto(Made, &F, Copies, CloneFunctionChangeType::LocalChangesOnly, Returns, "",
+                    nullptr, Types, Values);
   Made->setVisibility(GlobalValue::DefaultVisibility);
   Made->setDLLStorageClass(GlobalValue::DefaultStorageClass);
   Made->setDSOLocal(true);

@@ -3,12 +3,16 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Utils/ValueMapper.h"
 
 namespace earth {
 
-// An internal copy of `F`, with `Extra` after its parameters.
+// An internal copy of `F`, with `Extra` after its parameters. The last two may change what it
+// mentions.
 llvm::Function *cloneFunction(llvm::Function &F, llvm::ArrayRef<llvm::Type *> Extra,
-                              const llvm::Twine &Suffix);
+                              const llvm::Twine &Suffix,
+                              llvm::ValueMapTypeRemapper *Types = nullptr,
+                              llvm::ValueMaterializer *Values = nullptr);
 
 // Returns what `Callee` does when given the first parameters of the builder's function, then
 // `Extra`.

@@ -108,6 +108,24 @@ FunctionCallee entryPoint(Module &M, EntryPoint Which) {
                                  Pointer, Word);
   case EntryPoint::NameTile:
     return M.getOrInsertFunction("earth_name_tile", NoThrow, Void, Pointer, Pointer);
+  case EntryPoint::GlobalLoad:
+    return M.getOrInsertFunction("earth_global_load", NoThrow, Void, Pointer, Word);
+  case EntryPoint::GlobalStore:
+    return M.getOrInsertFunction("earth_global_store", NoThrow, Void, Word, Pointer, Word);
+  case EntryPoint::GlobalMove:
+    return M.getOrInsertFunction("earth_global_move", NoThrow, Void, Word, Word, Word);
+  case EntryPoint::GlobalFill:
+    return M.getOrInsertFunction("earth_global_fill", NoThrow, Void, Word, Int, Word);
+  case EntryPoint::GlobalExchange:
+    return M.getOrInsertFunction("earth_global_exchange", NoThrow, Word, Word, Word, Word, Word);
+  case EntryPoint::GlobalAdd:
+    return M.getOrInsertFunction("earth_global_add", NoThrow, Void, Word, Word, Word);
+  case EntryPoint::GlobalExpose:
+    return M.getOrInsertFunction("earth_global_expose", NoThrow, Void, Word, Pointer);
+  case EntryPoint::GlobalGather:
+    return M.getOrInsertFunction("earth_global_gather", NoThrow, Void, Pointer, Word);
+  case EntryPoint::GlobalLoopRun:
+    return M.getOrInsertFunction("earth_global_loop_run", Void, Pointer, Word, Pointer, Word, Word);
   }
   llvm_unreachable("an entry point with no declaration");
 }
@@ -212,6 +230,7 @@ void SitePlan::define(const Head &Of, uint32_t Flags, ArrayRef<SourcePlace> Plac
   Function &Owner = *Of.Owner;
   IRBuilder<> Make(Owner.getContext());
   Waits = (Of.Traits & earth::Waits) != 0;
+  LightestWait = Of.LightestWait;
   Flags |= EARTH_PLAN_LOCATED;
   Flags |= Waits ? EARTH_PLAN_WAITS : 0;
   Flags |= Of.Traits & Ends ? EARTH_PLAN_MAY_END : 0;
@@ -269,7 +288,8 @@ Value *SitePlan::credit(IRBuilder<> &Builder) const {
 
 Value *SitePlan::emitGuard(IRBuilder<> &Builder, Value *Weight) const {
   if (Waits)
-    return nullptr;
+    return LightestWait == 0 ? nullptr
+                             : Builder.CreateICmpUGE(Weight, Builder.getInt64(LightestWait));
   if (!Credit) {
     LoadInst *Fewest = Builder.CreateAlignedLoad(Builder.getInt64Ty(), Site, Site->getAlign());
     Fewest->setAtomic(AtomicOrdering::Monotonic);

@@ -39,7 +39,16 @@ enum class EntryPoint {
   StayEnd,
   TilesOpen,
   TilesRun,
-  NameTile
+  NameTile,
+  GlobalLoad,
+  GlobalStore,
+  GlobalMove,
+  GlobalFill,
+  GlobalExchange,
+  GlobalAdd,
+  GlobalExpose,
+  GlobalGather,
+  GlobalLoopRun
 };
 
 llvm::FunctionCallee entryPoint(llvm::Module &M, EntryPoint Which);
@@ -105,6 +114,7 @@ public:
     unsigned Traits; // Of its threads.
     bool HasCredit;
     bool IsAnnotated;
+    uint64_t LightestWait = 0; // A site that waits is left alone by visits of less weight.
   };
 
   SitePlan(const Head &Of, llvm::ArrayRef<StepDescription> Steps);
@@ -130,6 +140,7 @@ private:
   llvm::GlobalVariable *Site = nullptr;
   llvm::GlobalVariable *Credit = nullptr;
   bool Waits = false;
+  uint64_t LightestWait = 0;
   bool IsTiled = false;
 };
 

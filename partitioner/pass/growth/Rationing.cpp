@@ -160,7 +160,7 @@ struct Population {
 
   size_t room(int Percent) const {
     const bool IsProgram =
-        any_of(Members, [](const Function *F) { return F->getName() == "main"; });
+        any_of(Members, [](const Function *F) { return originName(*F) == "main"; });
     return std::max(Size * Percent / 100,
                     IsProgram ? RoomyProgram - std::min(Size, RoomyProgram) : 0);
   }

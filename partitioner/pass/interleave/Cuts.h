@@ -10,7 +10,9 @@ namespace earth {
 // is otherwise harmless to run twice.
 struct Cut {
   llvm::BasicBlock *Block;
-  llvm::Instruction *LastPrefetch;
+  llvm::Instruction *LastPrefetch = nullptr;
+  // In place of prefetches: the global loads that begin the block. The runtime makes them.
+  llvm::SmallVector<llvm::LoadInst *, 2> Gathered;
 };
 
 // Each far access is a remote node of the iteration's DDG.

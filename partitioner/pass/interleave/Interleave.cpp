@@ -2,6 +2,7 @@
 
 #include "annotations/FarMarks.h"
 #include "copy/AddedCalls.h"
+#include "earth/abi.h"
 #include "interleave/Branchless.h"
 #include "interleave/Rounds.h"
 
@@ -36,23 +37,6 @@ bool isOnPathOfException(Instruction &I, const LoopBody &Body) {
   return I.isEHPad() ? Body.loop().contains(&I) : Body.tools().Summary.mayThrow(I);
 }
 
-Obstacle whyNotSuspended(const LoopBody &Body) {
-  for (Instruction &I : instructions(Body.function())) {
-    // A later iteration might throw while earlier ones have yet to finish.
-    if (isOnPathOfException(I, Body))
-      return Reason{"MayThrow", "it may throw"};
-    if ((Body.tools().Summary.traitsOf(I) & UsesErrno) || (isa<CallBase>(I) && isSiteCode(I)) ||
-        (isa<CallBase>(I) && cast<CallBase>(I).getCalledOperand()->getName() == "earth_read_errno"))
-      return Reason{"UsesErrno", "it uses errno"};
-  }
-  const std::optional<uint64_t> Bytes = localBytes(Body);
-  if (!Bytes)
-    return Reason{"TooLarge", "it has an array of variable length"};
-  if (*Bytes > MostLocalBytes)
-    return Reason{"TooLarge", "its local variables take over " + utostr(MostLocalBytes) + " bytes"};
-  return std::nullopt;
-}
-
 // Two such calls may take a lock and release it, or pass something through a thread-local variable.
 // No other iteration may come between them.
 void dropThoseBetweenUnknownCalls(const LoopBody &Body, std::vector<FarAccess> &Far) {
@@ -83,7 +67,8 @@ Obstacle interleave(const LoopBody &Body, ArrayRef<FarAccess> Far, const Partial
     return Reason{"TooLarge", "it has over " + utostr(MostFarAccesses) + " accesses that may miss"};
   const Partition Threads = partitionIteration(Body, Far);
   const std::vector<Cut> Cuts = makeCuts(Body, Far, Threads);
-  if (Obstacle Why = emitRounds(Body, isolateIteration(Body, Partial), Cuts))
+  uint64_t Lanes = EARTH_MAX_LANES;
+  if (Obstacle Why = emitRounds(Body, isolateIteration(Body, Partial, Lanes), Cuts, Lanes))
     return Why;
   removeBranches(Body.function(), Body.tools());
   locateCalls(Body.function());
@@ -97,11 +82,32 @@ Obstacle interleave(const LoopBody &Body, ArrayRef<FarAccess> Far, const Partial
 
 } // namespace
 
+Obstacle whyNotSuspended(const LoopBody &Body) {
+  for (Instruction &I : instructions(Body.function())) {
+    // A later iteration might throw while earlier ones have yet to finish.
+    if (isOnPathOfException(I, Body))
+      return Reason{"MayThrow", "it may throw"};
+    if ((Body.tools().Summary.traitsOf(I) & UsesErrno) || (isa<CallBase>(I) && isSiteCode(I)) ||
+        (isa<CallBase>(I) && cast<CallBase>(I).getCalledOperand()->getName() == "earth_read_errno"))
+      return Reason{"UsesErrno", "it uses errno"};
+  }
+  const std::optional<uint64_t> Bytes = localBytes(Body);
+  if (!Bytes)
+    return Reason{"TooLarge", "it has an array of variable length"};
+  if (*Bytes > MostLocalBytes)
+    return Reason{"TooLarge", "its local variables take over " + utostr(MostLocalBytes) + " bytes"};
+  return std::nullopt;
+}
+
+Obstacle prepareForLanes(const LoopBody &Body, const PartialLayout &Partial) {
+  storePartialOnce(Body, Partial);
+  inlineCallees(Body);
+  return Body.normalise();
+}
+
 void interleaveLoop(EmittedLoop &Loop, const Subject &What, const Toolkit &Tools) {
   LoopBody Body(*Loop.Run, {}, ".interleaved", Tools);
-  storePartialOnce(Body, Loop.Partial);
-  inlineCallees(Body);
-  if (Body.normalise())
+  if (prepareForLanes(Body, Loop.Partial))
     return;
   std::vector<FarAccess> Far = findFarAccesses(Body.loop(), Tools);
   if (Far.empty())

@@ -1,7 +1,6 @@
 #include "interleave/Iteration.h"
 
 #include "Compat.h"
-#include "earth/abi.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/InstIterator.h"
@@ -58,9 +57,9 @@ void giveInvokesABlockToFollow(Function &F) {
 
 class Isolator {
 public:
-  explicit Isolator(const LoopBody &Body)
-      : Body(Body), F(Body.function()), Entry(F.getEntryBlock()), Setup(F.getContext()),
-        Starting(F.getContext()), Finishing(F.getContext()) {}
+  Isolator(const LoopBody &Body, uint64_t Lanes)
+      : Body(Body), Lanes(Lanes), F(Body.function()), Entry(F.getEntryBlock()),
+        Setup(F.getContext()), Starting(F.getContext()), Finishing(F.getContext()) {}
 
   Iteration run(const PartialLayout &Partial) {
     const SmallVector<AllocaInst *, 4> Locals = allOf<AllocaInst>(F);
@@ -113,7 +112,7 @@ private:
         Call->eraseFromParent();
     Type *Byte = Setup.getInt8Ty();
     AllocaInst *Records = allocate(Byte, "locals");
-    std::array<uint8_t, EARTH_MAX_LANES> Indices{};
+    SmallVector<uint8_t, MostLanesWithLocals> Indices(Lanes);
     std::iota(Indices.begin(), Indices.end(), 0);
     AllocaInst *Free = allocateWith(ConstantDataArray::get(F.getContext(), Indices), "free");
     AllocaInst *Taken = allocateWith(Setup.getInt64(0), "taken");
@@ -139,7 +138,7 @@ private:
       Local->replaceAllUsesWith(
           Starting.CreateGEP(Byte, Records, Starting.CreateAdd(Offset, Setup.getInt64(Size))));
       Records->setAlignment(std::max(Records->getAlign(), Local->getAlign()));
-      Size += Each * EARTH_MAX_LANES;
+      Size += Each * Lanes;
       Local->eraseFromParent();
     }
     Records->setAllocatedType(ArrayType::get(Byte, Size));
@@ -238,6 +237,7 @@ private:
   }
 
   const LoopBody &Body;
+  const uint64_t Lanes;
   Function &F;
   BasicBlock &Entry;
   IRBuilder<> Setup, Starting, Finishing;
@@ -275,7 +275,7 @@ std::optional<uint64_t> localBytes(const LoopBody &Body) {
   return Bytes;
 }
 
-Iteration isolateIteration(const LoopBody &Body, const PartialLayout &Partial) {
+Iteration isolateIteration(const LoopBody &Body, const PartialLayout &Partial, uint64_t Lanes) {
   Body.keepOneIteration();
   // What is left of the loop's control would otherwise be saved at every cut.
   for (BasicBlock &Block : Body.function())
@@ -285,7 +285,7 @@ Iteration isolateIteration(const LoopBody &Body, const PartialLayout &Partial) {
   Passes.addPass(DCEPass());
   Passes.run(Body.function(), Body.tools().Analyses);
   giveInvokesABlockToFollow(Body.function());
-  return Isolator(Body).run(Partial);
+  return Isolator(Body, Lanes).run(Partial);
 }
 
 } // namespace earth

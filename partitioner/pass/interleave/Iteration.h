@@ -28,7 +28,9 @@ void storePartialOnce(const LoopBody &Body, const PartialLayout &Partial);
 // Nothing if that is not fixed.
 std::optional<uint64_t> localBytes(const LoopBody &Body);
 
+constexpr uint64_t MostLanesWithLocals = 256;
+
 // The body's `parent` is then the address of errno.
-Iteration isolateIteration(const LoopBody &Body, const PartialLayout &Partial);
+Iteration isolateIteration(const LoopBody &Body, const PartialLayout &Partial, uint64_t Lanes);
 
 } // namespace earth

@@ -2,6 +2,7 @@
 
 #include "annotations/FarMarks.h"
 #include "earth/abi.h"
+#include "global/LocalTest.h"
 #include "interleave/Branchless.h"
 
 #include "llvm/ADT/BitVector.h"
@@ -19,13 +20,26 @@ namespace {
 constexpr size_t MostCopiedInstructions = 20000;
 // Of one lane, in all queues. The stack holds that for each of 64.
 constexpr uint64_t MostSavedBytes = 1024;
+// Of all lanes, where there are more.
+constexpr uint64_t MostQueuedBytes = 2 << 20;
+
+static_assert(sizeof(earth_gather) == 40);
+
+struct Wanted {
+  Value *Address; // Fixed, or else the variable that holds it.
+  AllocaInst *Variable;
+  uint64_t Size;
+  AllocaInst *Addresses = nullptr, *Values = nullptr;
+};
 
 struct Queue {
   Cut At;
-  AllocaInst *Length;
+  AllocaInst *Length = nullptr;
   SmallVector<std::pair<AllocaInst *, AllocaInst *>, 8> Saved; // A variable and its array.
   // A lane's part of a total is added to it at the cut, and so need not be saved.
   SmallVector<std::pair<AllocaInst *, const SharedTotal *>, 2> Flushed;
+  SmallVector<Wanted, 2> Gathers;
+  Value *Ready = nullptr; // How many lanes this round has gathered for.
 };
 
 DenseMap<const BasicBlock *, BitVector> findLiveVariables(const Iteration &One) {
@@ -48,16 +62,26 @@ DenseMap<const BasicBlock *, BitVector> findLiveVariables(const Iteration &One) 
 
 class RoundEmitter {
 public:
-  RoundEmitter(const LoopBody &Body, const Iteration &One)
-      : Body(Body), One(One), F(Body.function()), Builder(&F.getEntryBlock()) {}
+  RoundEmitter(const LoopBody &Body, Iteration One)
+      : Body(Body), One(std::move(One)), F(Body.function()), Builder(&F.getEntryBlock()) {}
 
-  Obstacle run(ArrayRef<Cut> Cuts) {
-    const auto LiveIn = findLiveVariables(One);
+  Obstacle run(ArrayRef<Cut> Cuts, uint64_t &MostLanes) {
     for (const Cut &At : Cuts)
-      addQueue(At, LiveIn.lookup(At.Block));
-    emitSchedule();
+      Queues.push_back({.At = At, .Gathers = takeLoads(At)});
+    const auto LiveIn = findLiveVariables(One);
+    for (Queue &Each : Queues)
+      fillQueue(Each, LiveIn.lookup(Each.At.Block));
+    const bool Gathers = !Cuts.front().Gathered.empty();
+    while (Gathers && MostLanes > EARTH_MAX_LANES && 2 * MostLanes * SavedBytes > MostQueuedBytes)
+      MostLanes /= 2;
+    for (AllocaInst *Array : Arrays)
+      Array->setAllocatedType(
+          ArrayType::get(Array->getAllocatedType(), (Gathers ? 2 : 1) * MostLanes));
+    if (Gathers)
+      Builder.CreateStore(Builder.getInt64(0), Filled = allocate(Builder.getInt64Ty(), "filled"));
+    emitSchedule(MostLanes);
     EliminateUnreachableBlocks(F);
-    if (SavedBytes > MostSavedBytes || Copied > MostCopiedInstructions)
+    if (SavedBytes > MostSavedBytes * (Gathers ? 8 : 1) || Copied > MostCopiedInstructions)
       return Reason{"TooLarge", "too much of it would have to be saved or copied"};
     return std::nullopt;
   }
@@ -74,8 +98,32 @@ private:
     return IRBuilder<>(&F.getEntryBlock().front()).CreateAlloca(Of, nullptr, Name);
   }
 
-  void addQueue(const Cut &At, const BitVector &Live) {
-    Queue &Added = Queues.emplace_back(Queue{At, allocate(Builder.getInt64Ty(), "length")});
+  // It gets its length once all are known.
+  AllocaInst *addArray(Type *Element, const Twine &Name) {
+    markAsQueue(*Arrays.emplace_back(allocate(Element, Name)));
+    SavedBytes += F.getDataLayout().getTypeAllocSize(Element);
+    return Arrays.back();
+  }
+
+  // Each becomes a variable, which the lane finds set when it goes on.
+  SmallVector<Wanted, 2> takeLoads(const Cut &At) {
+    SmallVector<Wanted, 2> Taken;
+    for (LoadInst *Load : At.Gathered) {
+      auto *Reload = dyn_cast<LoadInst>(Load->getPointerOperand());
+      const bool IsVariable = Reload && Reload->getParent() == At.Block;
+      AllocaInst *Variable = One.Variables.emplace_back(allocate(Load->getType(), "gathered"));
+      Taken.push_back(
+          {(IsVariable ? Reload : Load)->getPointerOperand(), Variable, accessedBytes(*Load)});
+      Load->replaceAllUsesWith(IRBuilder<>(Load).CreateLoad(Load->getType(), Variable));
+      Load->eraseFromParent();
+      if (IsVariable)
+        Reload->eraseFromParent();
+    }
+    return Taken;
+  }
+
+  void fillQueue(Queue &Added, const BitVector &Live) {
+    Added.Length = allocate(Builder.getInt64Ty(), "length");
     Builder.CreateStore(Builder.getInt64(0), Added.Length);
     for (const unsigned Index : Live.set_bits()) {
       AllocaInst *Variable = One.Variables[Index];
@@ -87,12 +135,40 @@ private:
         Added.Flushed.emplace_back(Variable, &*Total);
         continue;
       }
-      AllocaInst *Array =
-          allocate(ArrayType::get(Variable->getAllocatedType(), EARTH_MAX_LANES), "saved");
-      Added.Saved.emplace_back(Variable, Array);
-      markAsQueue(*Array);
-      SavedBytes += F.getDataLayout().getTypeAllocSize(Variable->getAllocatedType());
+      AllocaInst *Array = addArray(Variable->getAllocatedType(), "saved");
+      const auto Gather =
+          find_if(Added.Gathers, [&](const Wanted &Each) { return Each.Variable == Variable; });
+      if (Gather == Added.Gathers.end()) {
+        Added.Saved.emplace_back(Variable, Array);
+        continue;
+      }
+      Gather->Values = Array;
+      Gather->Addresses = addArray(Builder.getInt64Ty(), "addresses");
     }
+  }
+
+  // Turns the halves round, and reads the values of the one that has been filled.
+  void emitGather(uint64_t Half) {
+    Drained = read(Filled);
+    Builder.CreateStore(Builder.CreateXor(Drained, Half), Filled);
+    Type *Word = Builder.getInt64Ty();
+    AllocaInst *Lists = allocate(Word, "lists");
+    uint64_t Words = 0;
+    for (Queue &Waiting : Queues) {
+      Waiting.Ready = read(Waiting.Length);
+      Builder.CreateStore(Builder.getInt64(0), Waiting.Length);
+      for (const Wanted &Each : Waiting.Gathers) {
+        const uint64_t Stride =
+            F.getDataLayout().getTypeAllocSize(Each.Variable->getAllocatedType());
+        for (Value *Field : std::initializer_list<Value *>{
+                 slot(Each.Addresses, Drained), slot(Each.Values, Drained),
+                 Builder.getInt64(Each.Size), Builder.getInt64(Stride), Waiting.Ready})
+          Builder.CreateStore(Field, Builder.CreateConstInBoundsGEP1_64(Word, Lists, Words++));
+      }
+    }
+    Lists->setAllocatedType(ArrayType::get(Word, Words));
+    callRuntime(Builder, EntryPoint::GlobalGather,
+                {Lists, Builder.getInt64(Words * sizeof(uint64_t) / sizeof(earth_gather))});
   }
 
   Value *lanesInFlight() {
@@ -127,7 +203,7 @@ private:
   }
 
   // Later queues go first, or a lane could run two threads in one round.
-  void emitSchedule() {
+  void emitSchedule(uint64_t MostLanes) {
     AllocaInst *Upcoming = allocate(Builder.getInt64Ty(), "upcoming");
     Builder.CreateStore(Body.argument(LoopBody::Begin), Upcoming);
     BasicBlock *Round = newBlock("round");
@@ -148,6 +224,8 @@ private:
     Builder.CreateCondBr(Builder.CreateIsNull(lanesInFlight()), One.Finish, Resume);
     ReturnInst::Create(F.getContext(), One.Finish);
     Builder.SetInsertPoint(Resume);
+    if (Filled)
+      emitGather(MostLanes);
     for (const Queue &Waiting : reverse(Queues))
       emitQueue(Waiting);
     Builder.CreateBr(Round);
@@ -155,21 +233,27 @@ private:
 
   // A lane that comes back to the same cut is saved at or before the place that it was taken from.
   void emitQueue(const Queue &Waiting) {
-    Value *Length = read(Waiting.Length);
+    Value *End = Filled ? Builder.CreateNUWAdd(Drained, Waiting.Ready) : read(Waiting.Length);
     AllocaInst *Place = allocate(Builder.getInt64Ty(), "place");
-    Builder.CreateStore(Builder.getInt64(0), Waiting.Length);
-    Builder.CreateStore(Builder.getInt64(0), Place);
+    if (!Filled)
+      Builder.CreateStore(Builder.getInt64(0), Waiting.Length);
+    Builder.CreateStore(Filled ? Drained : Builder.getInt64(0), Place);
     const auto Restore = [&] {
       Value *Lane = read(Place);
       Builder.CreateStore(plusOne(Lane), Place);
-      for (const auto &[Variable, Array] : Waiting.Saved)
+      const auto Load = [&](AllocaInst *Variable, AllocaInst *Array) {
         Builder.CreateStore(Builder.CreateLoad(Variable->getAllocatedType(), slot(Array, Lane)),
                             Variable);
+      };
+      for (const auto &[Variable, Array] : Waiting.Saved)
+        Load(Variable, Array);
+      for (const Wanted &Each : Waiting.Gathers)
+        Load(Each.Variable, Each.Values);
       for (const auto &[Variable, Total] : Waiting.Flushed)
         Builder.CreateStore(Total->Sum.identity(Variable->getAllocatedType()), Variable);
       return Waiting.At.Block;
     };
-    emitLoop([&] { return Builder.CreateICmpNE(read(Place), Length); }, Restore,
+    emitLoop([&] { return Builder.CreateICmpNE(read(Place), End); }, Restore,
              /*IsResumed=*/true);
   }
 
@@ -183,13 +267,21 @@ private:
   // Saves the lane, and then runs the top of the cut's block for the sake of its prefetches.
   BasicBlock *emitSuspension(const Queue &Waiting, BasicBlock *Next) {
     ValueToValueMapTy Copies;
-    BasicBlock *Block = copyBlock(Waiting.At.Block, Copies);
-    while (&Block->back() != Copies[Waiting.At.LastPrefetch])
+    BasicBlock *Block = Filled ? newBlock("wait") : copyBlock(Waiting.At.Block, Copies);
+    while (!Filled && &Block->back() != Copies[Waiting.At.LastPrefetch])
       Block->back().eraseFromParent();
     BranchInst::Create(Next, Block);
     Builder.SetInsertPoint(&Block->front());
     Value *Lane = read(Waiting.Length);
     Builder.CreateStore(plusOne(Lane), Waiting.Length);
+    if (Filled)
+      Lane = Builder.CreateNUWAdd(read(Filled), Lane);
+    for (const Wanted &Each : Waiting.Gathers) {
+      Value *Address =
+          isa<AllocaInst>(Each.Address) ? read(cast<AllocaInst>(Each.Address)) : Each.Address;
+      Builder.CreateStore(Builder.CreatePtrToInt(Address, Builder.getInt64Ty()),
+                          slot(Each.Addresses, Lane));
+    }
     for (const auto &[Variable, Array] : Waiting.Saved)
       Builder.CreateStore(read(Variable), slot(Array, Lane));
     for (const auto &[Variable, Of] : Waiting.Flushed)
@@ -201,7 +293,7 @@ private:
   BasicBlock *copyThread(BasicBlock *First, bool IsResumed, BasicBlock *Next) {
     ValueToValueMapTy Copies;
     SmallVector<BasicBlock *, 16> Pending{copyBlock(First, Copies)};
-    if (IsResumed)
+    if (IsResumed && !Filled)
       dropPrefetches(*cast<Instruction>(Copies[queueAt(First)->At.LastPrefetch]));
     DenseMap<BasicBlock *, BasicBlock *> CopyOf;
     for (size_t Index = 0; Index < Pending.size(); ++Index) {
@@ -235,18 +327,22 @@ private:
   }
 
   const LoopBody &Body;
-  const Iteration &One;
+  Iteration One;
   Function &F;
   IRBuilder<> Builder;
   std::vector<Queue> Queues;
+  SmallVector<AllocaInst *, 16> Arrays;
+  // With gathering, the first places of the halves that this round fills and reads.
+  AllocaInst *Filled = nullptr;
+  Value *Drained = nullptr;
   uint64_t SavedBytes = 0;
   size_t Copied = 0;
 };
 
 } // namespace
 
-Obstacle emitRounds(const LoopBody &Body, const Iteration &One, ArrayRef<Cut> Cuts) {
-  return RoundEmitter(Body, One).run(Cuts);
+Obstacle emitRounds(const LoopBody &Body, Iteration One, ArrayRef<Cut> Cuts, uint64_t &MostLanes) {
+  return RoundEmitter(Body, std::move(One)).run(Cuts, MostLanes);
 }
 
 } // namespace earth

@@ -7,6 +7,10 @@
 //
 // A coroutine or a state machine for each lane would jump on its state, and mispredict. Here each
 // thread is a plain loop over lanes, which compacts its own queue as it goes.
+//
+// A lane that waits for global memory leaves its addresses in the queue instead, and the round
+// begins by gathering all their values. No lane may go on before that, so each queue then has two
+// halves: a round reads one and fills the other.
 #pragma once
 
 #include "interleave/Cuts.h"
@@ -14,7 +18,9 @@
 
 namespace earth {
 
-// The body's `budget` is then the number of lanes.
-Obstacle emitRounds(const LoopBody &Body, const Iteration &One, llvm::ArrayRef<Cut> Cuts);
+// The body's `budget` is then the number of lanes, up to `MostLanes`. That is lowered if their
+// queues would take too much of the stack.
+Obstacle emitRounds(const LoopBody &Body, Iteration One, llvm::ArrayRef<Cut> Cuts,
+                    uint64_t &MostLanes);
 
 } // namespace earth

@@ -3,6 +3,7 @@
 #include "codegen/DeviceSupport.h"
 #include "codegen/Ptx.h"
 #include "earth/abi.h"
+#include "global/GlobalMemory.h"
 #include "kernels/KernelArguments.h"
 #include "kernels/KernelEntry.h"
 #include "kernels/KernelWork.h"
@@ -141,13 +142,8 @@ Constant *emitKernel(const EmittedLoop &Loop, const Subject &What, const Toolkit
 }
 
 void declareUseOfFloatingPointFlags(Module &M) {
-  constexpr StringLiteral Name = "earth_program_reads_fp_flags";
-  if (!readsFloatingPointFlags(M) || M.getNamedValue(Name))
-    return;
-  auto *Mark = cast<GlobalVariable>(M.getOrInsertGlobal(Name, Type::getInt8Ty(M.getContext())));
-  Mark->setInitializer(ConstantInt::get(Mark->getValueType(), 1));
-  Mark->setConstant(true);
-  Mark->setLinkage(GlobalValue::WeakAnyLinkage);
+  if (readsFloatingPointFlags(M))
+    defineProgramMark(M, "earth_program_reads_fp_flags");
 }
 
 } // namespace earth

@@ -5,6 +5,7 @@
 #include "analysis/Movable.h"
 #include "emit/SiteEntry.h"
 #include "failures/Undo.h"
+#include "global/GlobalLoop.h"
 #include "interleave/FarAccesses.h"
 #include "interleave/Interleave.h"
 #include "kernels/Kernel.h"
@@ -24,6 +25,8 @@ namespace earth {
 namespace {
 
 constexpr unsigned MostExtensions = 6;
+// Fewer short iterations, with no annotation, are not worth a message to every node.
+constexpr uint64_t FewestGlobalIterations = 256;
 
 Reason tooLittleWork() { return {"NoGain", "it has too little work to pay for threads"}; }
 
@@ -108,8 +111,8 @@ private:
   bool isPlainlyTooSmall() const {
     const uint64_t Most = mostIterations(L, Tools.get<ScalarEvolutionAnalysis>(F));
     const double Each = Tools.Costs.ofBlocks(L.getBlocks(), &L).planned();
-    return Most < 2 ||
-           (!Found.Waits && Each * static_cast<double>(Most) < Tools.Target.launch_cost);
+    return Most < 2 || (!Found.Waits && !(Found.IsGlobal && isAnnotated()) &&
+                        Each * static_cast<double>(Most) < Tools.Target.launch_cost);
   }
 
   // Into reductions, an ordered part, a recurrence and the work.
@@ -143,10 +146,11 @@ private:
 
   // A few accesses that are in the way, such as a histogram's, may join the ordered part.
   Independence prove(Draft &Site, Footprints &Prints, OverlapTests &Tests) {
-    if (Shape.Backedges && !Code.MayThrow && mayHaveScratch(Site, Shape))
+    if (Shape.Backedges && !Code.MayThrow && !Found.IsGlobal && mayHaveScratch(Site, Shape))
       Scratches = findScratch(Site, Shape, Prints, Tests);
     const OverlapTests OfScratch = Tests;
-    const bool MayWatch = !isAnnotated() && !Found.Waits && Asked.How == Launch::Guarded;
+    const bool MayWatch =
+        !isAnnotated() && !Found.Waits && !Found.IsGlobal && Asked.How == Launch::Guarded;
     const IndependenceQuery Query{Site,      Shape,         Issuing, Ordered,
                                   Scratches, isAnnotated(), MayWatch};
     Independence First = checkIndependence(Query, Prints, Tests);
@@ -204,7 +208,7 @@ private:
   LoopCosts estimateCosts(Draft &Site) const {
     LoopCosts Costs;
     Costs.Work = Tools.Costs.ofBlocks(Shape.L->getBlocks(), Shape.L);
-    Costs.Waits = Found.Waits;
+    Costs.Waits = Found.Waits || (Found.IsGlobal && Shape.Backedges);
     Costs.MostIterations =
         std::max<uint64_t>(2, mostIterations(*Shape.L, Site.get<ScalarEvolutionAnalysis>()));
     const auto IsNeeded = [&](Instruction &I) { return Issuing.Needed.contains(&I); };
@@ -252,8 +256,24 @@ private:
   }
 
   bool mayMiss() const {
-    return Tools.Interleaves && Asked.How == Launch::Guarded && !Found.Waits &&
+    return Tools.Interleaves && Asked.How == Launch::Guarded && !Found.Waits && !Found.IsGlobal &&
            guessFarAccesses(*Shape.L, Tools) > 0;
+  }
+
+  Obstacle whyNotOnOtherNodes() const {
+    if (!Shape.Backedges)
+      return Reason{"Recurrence", "the number of its iterations is not known when it starts"};
+    if (Asked.How != Launch::Guarded)
+      return Reason{"Recursion", "it is part of a recursion"};
+    if (!Ordered.empty() && Ordered.How == OrderedPart::InTurn)
+      return Reason{"Ordered", "its iterations take turns"};
+    const auto MayFail = [&](Instruction &I) {
+      return !Ordered.contains(&I) && (Tools.Summary.traitsOf(I) & (MayThrow | Ends | UsesErrno));
+    };
+    if (any_of(Shape.Iteration, [&](BasicBlock *Block) { return any_of(*Block, MayFail); }) ||
+        any_of(Shape.Reductions, [](const LoopReduction &Sum) { return !Sum.Salvages.empty(); }))
+      return mayFail();
+    return std::nullopt;
   }
 
   struct Proof {
@@ -269,6 +289,11 @@ private:
     Value *Weight = IsGuarded && !Found.Waits && Shape.Backedges
                         ? expandTripCount(L, *Code.Before->getTerminator(), Tools)
                         : nullptr;
+    std::optional<GlobalLoop> Across;
+    if (Found.IsGlobal)
+      Across.emplace(Site, Shape, Ordered, whyNotOnOtherNodes());
+    if (Across && Across->waits())
+      Traits |= Waits;
     Value *Apart = Proved.Tests.expand();
     std::optional<UndoTable> Saved;
     if (Found.IsHopeful || !Proved.Watched.empty())
@@ -286,15 +311,23 @@ private:
     for (Value *Condition : {Apart, Counted.Holds})
       if (Condition)
         Site.refuseUnless(Condition, Shape.Start);
-    const SitePlan::Head Head{&F,     sourcePlace(F, Found.What.Location),          Asked.How,
-                              Traits, IsGuarded && !(Weight && Costs.Work.Bounded), isAnnotated()};
+    const SitePlan::Head Head{
+        &F,
+        sourcePlace(F, Found.What.Location),
+        Asked.How,
+        Traits,
+        IsGuarded && !(Weight && Costs.Work.Bounded),
+        isAnnotated(),
+        Across && Weight && Costs.Work.Bounded && !isAnnotated() ? FewestGlobalIterations : 0};
     SiteKernel Kernel{.HostAccesses = accessesOutsideLoop(Site), .MayGiveWay = Doubtful};
     EmittedLoop Emitted = emitLoop(Site, {Shape, Issuing, Counted, Ordered, Copies}, Head, Fewest);
     lowerWatch(*Emitted.Run);
     if (Saved)
       launchHopefully(Site, *Saved);
+    if (Across)
+      Across->finish(Emitted, Found.What, /*MayHaveLanes=*/!NotInLanes && !Asked.InsideChunk);
     // Inside a chunk, the loop around it has had its chance.
-    if (Tools.Kernels && IsGuarded && !Asked.InsideChunk) {
+    if (Tools.Kernels && !Across && IsGuarded && !Asked.InsideChunk) {
       if (NotInLanes || Saved || (Traits & Ends))
         Tools.Report.missed(Found.What, "kept off the GPU", NotInLanes.value_or(mayFail()));
       else if (!isAnnotated() && !Tools.Room.allowsKernel(F, *L.getHeader()))

@@ -101,6 +101,7 @@ LoopCandidate examineLoop(Loop &L, const Request &Asked, const Toolkit &Tools) {
       Size += I.isDebugOrPseudoInst() ? 0 : 1;
       Recurs |= Asked.isRecursiveCall(I);
       Found.Waits |= (Does.Traits & Waits) != 0;
+      Found.IsGlobal |= (Does.Traits & TouchesGlobal) != 0;
       Found.Writes |= any_of(Does.Accesses, std::mem_fn(&Access::Writes));
       if (!Found.Why)
         Found.Why = whyNotMovable(I, Does.Traits & ~(IsForall ? InOrder : 0U), Annotated != nullptr,
@@ -109,12 +110,13 @@ LoopCandidate examineLoop(Loop &L, const Request &Asked, const Toolkit &Tools) {
         Found.Why = Reason{"Ordered", "other statements in its loop must run in order"};
     }
   }
-  if (!Annotated && !Found.Waits && Tools.Automatic && Asked.How == Launch::Guarded)
+  if (!Annotated && !Found.Waits && !Found.IsGlobal && Tools.Automatic &&
+      Asked.How == Launch::Guarded)
     considerHoping(Found, L, Tools.Summary);
   if (!Found.Why && Size > MostInstructions)
     Found.Why = Reason{"TooLarge", "it has too many instructions"};
   Found.Wanted = (Tools.Automatic || Annotated || Found.Waits) && (Recurs || !Asked.Recursion);
-  if (!Found.Wanted && !Found.Why && Asked.LooksForMisses)
+  if (!Found.Wanted && !Found.Why && !Found.IsGlobal && Asked.LooksForMisses)
     Found.Wanted = Found.IsOnlyForLanes = mayRepeatLookUps(L, Tools);
   return Found;
 }

@@ -16,6 +16,7 @@ struct LoopCandidate {
   // Only its exits would make it so. They may also be part of its recurrence.
   bool HasFailureExits = false;
   bool Waits = false;
+  bool IsGlobal = false; // It touches global memory.
   bool Writes = false;
 
   bool isAutomatic() const { return !What.Annotation && !Waits; }

@@ -77,8 +77,9 @@ Obstacle prepareLoopDraft(Draft &Site, const Loop &L, const LoopCandidate &Found
     Site.tidy();
   if (Obstacle Why = findLoopBlocks(Site, Shape))
     return Why;
+  // Addresses tell on which node an iteration belongs.
   if (!hoistFixedValues(Site, *Shape.Start,
-                        IsAnnotated ? Loads::ForTripCount : Loads::ForAddresses))
+                        IsAnnotated && !Found.IsGlobal ? Loads::ForTripCount : Loads::ForAddresses))
     return Reason{"UnknownOverlap", "an iteration may change the bounds of its inner loops"};
   if (Obstacle Why = findLoopBlocks(Site, Shape); Why || !mayHaveScratch(Site, Shape))
     return Why;

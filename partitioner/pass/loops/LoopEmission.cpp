@@ -61,7 +61,9 @@ public:
     Loop.StateSize = Counted.Count ? 0 : stateSize();
     Loop.FewestIterations = FewestIterations;
     const SitePlan Plan(Head, Loop);
-    EmittedLoop Emitted{Plan, Loop.Run, Counted.Count != nullptr, {{}, Partial.size()}};
+    EmittedLoop Emitted{
+        Plan,         Loop.Run, Counted.Count != nullptr, {{}, Partial.size()}, Fields.values(),
+        Fields.size()};
     for (const auto [Sum, Part] : zip(Shape.Reductions, Parts))
       Emitted.Partial.Parts.emplace_back(Sum, Part);
     replaceLoop(Plan, Loop, Head.Threads);

@@ -20,6 +20,8 @@ struct EmittedLoop {
   llvm::Function *Run;
   bool IsCounted;
   PartialLayout Partial;
+  llvm::MapVector<llvm::Value *, Field> Inputs; // Where the frame has each value of the draft.
+  uint64_t FrameSize;
 };
 
 // A draft's loop, taken apart.

@@ -2,6 +2,7 @@
 
 #include "analysis/Aliasing.h"
 #include "analysis/Speculation.h"
+#include "global/GlobalMemory.h"
 #include "loops/Cells.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -89,6 +90,7 @@ private:
       for (const Touch *Owner : Owners)
         if (!Made.Print && Made.When == Moment::Work && Owner->When == Made.When &&
             Owner->Writes == Made.Writes && Owner->Type == Made.Type &&
+            Owner->IsGlobal == Made.IsGlobal &&
             absorb(Shared[*Owner->Print], *Print, Prints.evolution()))
           Made.Print = Owner->Print;
       if (Made.Print)
@@ -153,6 +155,8 @@ private:
     if (Query.Annotated && &A == &B && A.When != Moment::Outside)
       return checkNotShared(A);
     if (Query.Annotated && isCoveredByAnnotation(A, B))
+      return std::nullopt;
+    if (A.IsGlobal != B.IsGlobal && !A.Guessed && !B.Guessed && isOnNodes(Query.Site.function()))
       return std::nullopt;
     if (!Alias.mayOverlap(A, B))
       return std::nullopt;

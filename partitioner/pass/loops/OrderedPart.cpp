@@ -142,9 +142,11 @@ private:
       Ordered.Cycles +=
           LogCycles * static_cast<double>(Logged) * All.Cycles / std::max(1.0, Once.Cycles);
     }
+    // Global memory waits only if it is elsewhere, so a long ordered part would outweigh it.
     const bool Waits = any_of(Shape.L->blocks(), [&](BasicBlock *Block) {
       return any_of(*Block, [&](Instruction &I) {
-        return !Tried.contains(&I) && (Site.tools().Summary.traitsOf(I) & earth::Waits);
+        const unsigned Traits = Tried.contains(&I) ? 0 : Site.tools().Summary.traitsOf(I);
+        return Traits & TouchesGlobal ? Ordered.Bounded : (Traits & earth::Waits) != 0;
       });
     });
     return Waits || (Ordered.Bounded && !Work.Bounded) ||

@@ -85,7 +85,7 @@ private:
     for (Instruction *I : Of.instructions()) {
       const unsigned Traits = Tools.Summary.hopefulTraitsOf(*I);
       if (Usual.contains(I->getParent()) &&
-          ((Traits & Waits) || whyNotMovable(*I, Traits, false, Tools.Summary)))
+          ((Traits & (Waits | TouchesGlobal)) || whyNotMovable(*I, Traits, false, Tools.Summary)))
         return Barrier{I, {}};
     }
     return std::nullopt;

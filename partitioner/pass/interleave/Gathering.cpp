@@ -1,0 +1,118 @@
+#include "interleave/Gathering.h"
+
+#include "Compat.h"
+#include "annotations/FarMarks.h"
+#include "copy/AddedCalls.h"
+#include "global/GlobalMemory.h"
+#include "global/LocalTest.h"
+#include "global/Neighbours.h"
+#include "global/RemoteLoads.h"
+#include "interleave/Interleave.h"
+#include "interleave/Rounds.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+
+namespace earth {
+namespace {
+
+// With half of them remote, a round then fills a message.
+constexpr uint64_t MostLanes = 8192;
+constexpr size_t MostCuts = 32;
+
+std::vector<LoadInst *> chasingLoads(const LoopBody &Body) {
+  std::vector<LoadInst *> Loads = globalLoadsIn(Body.function());
+  erase_if(Loads, [&](LoadInst *Load) {
+    return !Body.loop().contains(Load) ||
+           streams(*Load, Body.loop(), Body.get<ScalarEvolutionAnalysis>());
+  });
+  return Loads;
+}
+
+// As the rows of a sparse matrix are. They tend to be on the node of their iteration, and in the
+// cache.
+bool areScanned(const LoadGroup &Group, const LoopBody &Body) {
+  return all_of(Group, [&](LoadInst *Load) {
+    const auto *Steps = dyn_cast<SCEVAddRecExpr>(
+        Body.get<ScalarEvolutionAnalysis>().getSCEV(Load->getPointerOperand()));
+    return Steps && Steps->getLoop() != &Body.loop();
+  });
+}
+
+// The lane then waits only if one of them is elsewhere.
+void bypassIfHere(const LoadGroup &Group, const LocalTests &Tests) {
+  IRBuilder<> Builder(Group.front());
+  SmallVector<Value *, 4> Addresses;
+  Instruction *IfHere = nullptr, *IfRemote = nullptr;
+  SplitBlockAndInsertIfThenElse(Tests.findAll(Builder, Group, Addresses), Group.front(), &IfHere,
+                                &IfRemote);
+  Builder.SetInsertPoint(IfHere);
+  for (const auto [Load, Address] : zip(Group, Addresses)) {
+    PHINode *Either = PHINode::Create(Load->getType(), 2, "", Load->getParent()->begin());
+    Load->replaceAllUsesWith(Either);
+    moveBefore(*Load, *IfRemote);
+    Either->addIncoming(Builder.CreateAlignedLoad(Load->getType(), Address, Load->getAlign()),
+                        IfHere->getParent());
+    Either->addIncoming(Load, IfRemote->getParent());
+  }
+}
+
+std::vector<Cut> cutAt(ArrayRef<LoadGroup> Groups, const LoopBody &Body) {
+  const LocalTests Tests(Body.function().getContext());
+  for (const LoadGroup &Group : to_vector(make_filter_range(
+           Groups, [&](const LoadGroup &Each) { return areScanned(Each, Body); })))
+    bypassIfHere(Group, Tests);
+  std::vector<Cut> Cuts;
+  for (const LoadGroup &Group : Groups)
+    Cuts.push_back({.Block = Group.front()->getParent()->splitBasicBlock(Group.front(), "gathered"),
+                    .Gathered = Group});
+  return Cuts;
+}
+
+Obstacle gather(const LoopBody &Body, const PartialLayout &Partial, const Subject &What,
+                uint64_t &Lanes) {
+  if (Obstacle Why = whyNotSuspended(Body))
+    return Why;
+  if (any_of(instructions(Body.function()),
+             [&](Instruction &I) { return Body.tools().Summary.traitsOf(I) & Opaque; }))
+    return Reason{"BetweenUnknownCalls", "it calls unknown code, which might hold a lock"};
+  joinNeighbours(chasingLoads(Body), Body.tools().Analyses);
+  const std::vector<LoadGroup> Groups = groupRemoteLoads(chasingLoads(Body));
+  if (Groups.empty())
+    return Reason{"OpaqueCall",
+                  "its remote accesses are copies, atomic, or in calls that cannot be inlined"};
+  if (Groups.size() > MostCuts)
+    return Reason{"TooLarge", "it waits in over " + utostr(MostCuts) + " places"};
+  Lanes = localBytes(Body) == 0 ? MostLanes : MostLanesWithLocals;
+  const std::vector<Cut> Cuts = cutAt(Groups, Body);
+  if (Obstacle Why = emitRounds(Body, isolateIteration(Body, Partial, Lanes), Cuts, Lanes))
+    return Why;
+  Body.tools().Report.threaded(What, "Gathered",
+                               "gathered the remote reads of " + utostr(Lanes) +
+                                   " iterations, which wait in " + utostr(Cuts.size()) +
+                                   (Cuts.size() == 1 ? " place" : " places"));
+  return std::nullopt;
+}
+
+} // namespace
+
+GatheringLanes gatherInLanes(const EmittedLoop &Loop, const Subject &What, const Toolkit &Tools) {
+  LoopBody Body(*Loop.Run, {}, ".gathering", Tools);
+  if (prepareForLanes(Body, Loop.Partial))
+    return {};
+  removeFarMarks(Body.function());
+  uint64_t Lanes = 0;
+  if (const Obstacle Why = gather(Body, Loop.Partial, What, Lanes)) {
+    Tools.Report.missed(What, "does not gather its remote reads", *Why);
+    return {};
+  }
+  locateCalls(Body.function());
+  Tools.changed(Body.function());
+  markFinished(Body.function());
+  return {&Body.keep(), Lanes};
+}
+
+} // namespace earth
