@@ -44,6 +44,13 @@ KERNEL_SETTINGS = [
     {"EARTH_EUS": "2", "EARTH_DEVICE": "host", "EARTH_STRESS": "5"},
     {"EARTH_EUS": "3", "EARTH_DEVICE": "host", "EARTH_STRESS": "6", "EARTH_SU": "dedicated"},
 ]
+NODE_SETTINGS: list[tuple[int, dict[str, str]]] = [
+    (1, {}),
+    (2, {}),
+    (2, {"EARTH_EUS": "2", "EARTH_STRESS": "9"}),
+    (3, {"EARTH_EUS": "2"}),
+    (4, {"EARTH_SU": "dedicated"}),
+]
 
 Finished = subprocess.CompletedProcess[str]
 
@@ -174,6 +181,19 @@ def check_runs(options: argparse.Namespace, builds: Builds) -> None:
                 sys.exit(f"{what}\nexpected {missed}: {counters}\n{builds.diagnostics}")
 
 
+def check_jobs(options: argparse.Namespace, builds: Builds) -> None:
+    expected = run(builds.reference, {}, options.status).stdout.split("\n")
+    stats = options.scratch / "stats.json"
+    for index, (nodes, settings) in enumerate(NODE_SETTINGS):
+        command = [*shlex.split(options.mpirun), str(nodes), *builds.threaded[index % 2]]
+        what = describe(command, settings)
+        done = run(command, settings | {"EARTH_STATS": str(stats)}, options.status)
+        require_equal(expected, done.stdout.split("\n"), f"{what}\ndiffers from clang's build")
+        messages = json.loads(stats.read_text())["messages"]
+        if (messages > 0) != (nodes > 1) or messages > options.most_messages * nodes:
+            sys.exit(f"{what}\nsent {messages} messages\n{builds.diagnostics}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter, allow_abbrev=False
@@ -192,6 +212,9 @@ def main() -> None:
     parser.add_argument("--kernels", type=int, help="with --expect kernels: exactly this many")
     parser.add_argument("--most-bytes", type=int, help="likewise, to and from the device in all")
     parser.add_argument("--lanes", action="store_true", help="also force several numbers of lanes")
+    parser.add_argument("--nodes", action="store_true", help="also run it on 1 to 4 MPI ranks")
+    parser.add_argument("--most-messages", type=int, default=10**9, help="for each of those")
+    parser.add_argument("--mpirun", default="", help="the launcher, up to the number of ranks")
     parser.add_argument("--ptxas", default="", help="the CUDA toolkit's assembler")
     parser.add_argument("--status", type=int, default=0, help="the exit status; -N for signal N")
     parser.add_argument("--stack-kib", type=int, help="the stack limit of each run")
@@ -204,6 +227,8 @@ def main() -> None:
     builds = build(options, arguments)
     print(builds.diagnostics, end="", flush=True)
     check_runs(options, builds)
+    if options.nodes and options.mpirun:
+        check_jobs(options, builds)
 
 
 if __name__ == "__main__":

@@ -8,18 +8,21 @@ RUN lines are bash. FileCheck, not, count, split-file and LLVM's other tools are
 %compare                    compare_with_clang.py; see its --help
 %built                      the program that the last %compare built with earthcc
 %on_cuda                    runs a program with a stand-in for the CUDA driver, and a time limit
+%mpirun                     followed by a number of ranks: starts them on loopback, with a time limit
 %run                        runs a program with a time limit
 %project                    the source tree
 %one_cpu                    the number of a CPU that tests may use
 
 Every compiler here finds the headers in Inputs/.
-The features `direct-io` and `io-uring` say whether the file system and the kernel allow those.
+The features `direct-io` and `io-uring` say whether the file system and the kernel allow those,
+and `mpi` whether the back end was built and has a launcher.
 """
 
 import ctypes
 import os
 import platform
 import shlex
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -72,7 +75,14 @@ def command(*words: object) -> str:
     return shlex.join(str(word) for word in words)
 
 
+mpirun = (
+    "timeout 60 mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 "
+    "--mca oob_tcp_if_include lo --mca btl self,tcp --mca btl_tcp_if_include lo -n"
+)
 compare = command(sys.executable, here / "compare_with_clang.py", "--build", build, "--llvm", llvm)
+if (build / "lib" / "libearth-mpi.so").exists() and shutil.which("mpirun"):
+    config.available_features.add("mpi")
+    compare += " " + command(f"--mpirun={mpirun}")
 substitutions = {
     "earthcc": command(build / "bin" / "earthcc"),
     "earthcxx": command(build / "bin" / "earthc++"),
@@ -87,6 +97,7 @@ substitutions = {
     "python": command(sys.executable),
     "compare": compare + " " + command(f"--ptxas={config.ptxas}") + " --scratch %t.builds",
     "built": "%t.builds/earth",
+    "mpirun": mpirun,
     "run": "timeout 60",
     "on_cuda": command("env", f"LD_LIBRARY_PATH={build / 'tests' / 'fake-cuda'}", "timeout", 60),
     "project": command(config.source_dir),
