@@ -21,7 +21,7 @@ struct signal_target {
   void *destination;
 };
 
-// Only the SU touches this.
+std::mutex unclaimed_lock;
 auto &unclaimed = *new std::vector<std::unique_ptr<invocation>>;
 
 // How many of this node's invocations each node has, and for this one also those of the others.
@@ -99,6 +99,7 @@ void host_invocations(const replies &awaited) {
   while (!awaited.have_come()) {
     std::vector<std::unique_ptr<invocation>> claimed;
     const auto has_news = [&] {
+      const std::lock_guard guard(unclaimed_lock);
       claimed.swap(unclaimed);
       return !claimed.empty() || awaited.have_come();
     };
@@ -140,6 +141,7 @@ void signal_on(unsigned node, earth_slot *slot, void *destination, bytes value) 
 
 void handle_invoke(const record &request) {
   forget_cached_reads();
+  const std::lock_guard guard(unclaimed_lock);
   unclaimed.push_back(std::make_unique<invocation>(
       invocation{request, {request.body.begin(), request.body.end()}}));
 }

@@ -13,8 +13,8 @@ namespace earth::nodes {
 namespace {
 
 class mpi_backend final : public backend {
-  bool progress(bool is_dry) override {
-    const bool has_moved = exchange_records(is_dry);
+  bool progress(bool sends_all) override {
+    const bool has_moved = exchange_records(sends_all);
     stop_if_told();
     return has_moved;
   }

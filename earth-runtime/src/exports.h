@@ -3,6 +3,5 @@
 
 #pragma GCC visibility push(default)
 #include <earth/abi.h>
-#include <earth/nodes.h>
 #include <earth/runtime.h>
 #pragma GCC visibility pop

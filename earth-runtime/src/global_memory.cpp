@@ -39,13 +39,7 @@ using namespace earth::runtime;
 constinit const earth_segment *earth_segments = plain_segments.data();
 constinit int earth_has_nodes = 0;
 
-// Under any compiler but earthcc, <earth.h> has macros in place of these.
-#undef earth_global_alloc
-#undef earth_global_alloc_cyclic
-#undef earth_global_alloc_on
-#undef earth_global_free
-#undef earth_node_count
-#undef earth_node_of
+// <earth.h> declares these only for earthcc.
 #pragma GCC visibility push(default)
 extern "C" {
 

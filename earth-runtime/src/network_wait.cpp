@@ -28,11 +28,11 @@ void add(request &operation);
 request *take_ended();
 constinit completion_source source{add, take_ended};
 
-// Only whoever serves the SU touches these.
+// Only whoever serves the SU touches this.
 constinit request *in_flight = nullptr;
-constinit uint64_t last_poll = 0;
 
 // Relaxed: they affect only when messages go, and an alarm is set in any case.
+constinit std::atomic<uint64_t> last_poll{0};
 constinit std::atomic<uint64_t> last_movement{0};
 constinit std::atomic<unsigned> dry_eus{0};
 constinit std::atomic<unsigned> gathers{0};
@@ -40,20 +40,22 @@ constinit std::atomic<bool> is_poll_urgent{false};
 
 constinit bool is_forked = false;
 
+uint64_t next_busy_poll() { return last_poll.load(std::memory_order_relaxed) + pause_while_busy; }
+
 void add(request &operation) {
   operation.next = std::exchange(in_flight, &operation);
   last_movement.store(now(), std::memory_order_relaxed);
-  set_alarm(source, std::min(source.alarm, last_poll + pause_while_busy));
+  set_alarm(source, std::min(source.alarm, next_busy_poll()));
   wake(*operation.requester);
 }
 
 request *take_ended() {
   const bool is_urgent = is_poll_urgent.exchange(false, std::memory_order_relaxed);
-  if (is_forked || (!is_urgent && now() < source.alarm))
+  if (is_forked || (!is_urgent && now() < std::min(source.alarm, next_busy_poll())))
     return nullptr;
   const ambient_guard guard; // The server may be between two threads of a join.
   const bool is_dry = dry_eus.load(std::memory_order_relaxed) > 0;
-  if (job->progress(is_dry))
+  if (job->progress(is_dry || is_urgent))
     last_movement.store(now(), std::memory_order_relaxed);
   request *ended = nullptr;
   for (request **link = &in_flight; *link != nullptr;) {
@@ -65,11 +67,12 @@ request *take_ended() {
       link = &wait.next;
     }
   }
-  last_poll = now();
-  const uint64_t quiet = last_poll - last_movement.load(std::memory_order_relaxed);
+  const uint64_t time = now();
+  last_poll.store(time, std::memory_order_relaxed);
+  const uint64_t quiet = time - last_movement.load(std::memory_order_relaxed);
   const uint64_t pause =
       std::clamp(quiet / 32, is_dry && ended == nullptr ? 0 : pause_while_busy, longest_pause);
-  set_alarm(source, in_flight != nullptr || ended != nullptr ? last_poll + pause : forever);
+  set_alarm(source, in_flight != nullptr || ended != nullptr ? time + pause : forever);
   return ended;
 }
 
@@ -103,7 +106,7 @@ void poll_network(bool is_urgent) {
   const outside_shelter outside;
   if (is_urgent)
     is_poll_urgent.store(true, std::memory_order_relaxed);
-  if (is_urgent || su_needs_an_eu())
+  if (is_urgent || now() >= next_busy_poll())
     serve_su();
 }
 

@@ -4,6 +4,11 @@
 #include "job.h"
 #include "os.h"
 
+// Not in exports.h, since it brings the macros of <earth.h>.
+#pragma GCC visibility push(default)
+#include <earth/nodes.h>
+#pragma GCC visibility pop
+
 #include <cstring>
 #include <new>
 

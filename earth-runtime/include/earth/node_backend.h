@@ -33,7 +33,7 @@ struct log_end {
 struct services {
   // Any OS thread. Returns once `has_ended`, which the SU asks, has said so.
   void (*await)(bool (*has_ended)(void *operation), void *operation, wait kind);
-  // Any OS thread. Gives the SU a turn, if one is due or `is_urgent`.
+  // Any OS thread. Gives the SU a turn, if one is due. If `is_urgent`, it sends all that it has.
   void (*poll)(bool is_urgent);
   void (*signal)(earth_slot *slot);
   bool (*is_in_spread_loop)(); // Of the calling thread.
@@ -54,9 +54,9 @@ public:
   unsigned nodes_on_this_host = 1;
   const earth_segment *segments = nullptr;
 
-  // The SU. Sends what is ready, or all if an EU `is_dry`, and acts on what has arrived. Returns
+  // The SU. Sends what is ready, or all, and acts on what has arrived. Returns
   // whether anything moved.
-  virtual bool progress(bool is_dry) = 0;
+  virtual bool progress(bool sends_all) = 0;
   // Every node but 0, in place of the program.
   [[noreturn]] virtual void serve() = 0;
 

@@ -32,13 +32,26 @@ std::vector<LoadInst *> chasingLoads(const LoopBody &Body) {
   return Loads;
 }
 
-// As the rows of a sparse matrix are. They tend to be on the node of their iteration, and in the
-// cache.
-bool areScanned(const LoadGroup &Group, const LoopBody &Body) {
+// Whether an address or a branch of the iteration depends on it.
+bool steers(LoadInst &Load, const Loop &L) {
+  SmallSetVector<const Instruction *, 16> Dependent;
+  Dependent.insert(&Load);
+  for (size_t Index = 0; Index < Dependent.size(); ++Index)
+    for (const User *U : Dependent[Index]->users()) {
+      const auto *By = cast<Instruction>(U);
+      if (L.contains(By) && (isa<LoadInst, BranchInst, SwitchInst>(By)))
+        return true;
+      Dependent.insert(By);
+    }
+  return false;
+}
+
+// The processor then hides a miss of the cache by itself. Rows of a sparse matrix are scanned so.
+bool areCheapIfHere(const LoadGroup &Group, const LoopBody &Body) {
   return all_of(Group, [&](LoadInst *Load) {
     const auto *Steps = dyn_cast<SCEVAddRecExpr>(
         Body.get<ScalarEvolutionAnalysis>().getSCEV(Load->getPointerOperand()));
-    return Steps && Steps->getLoop() != &Body.loop();
+    return (Steps && Steps->getLoop() != &Body.loop()) || !steers(*Load, Body.loop());
   });
 }
 
@@ -63,7 +76,7 @@ void bypassIfHere(const LoadGroup &Group, const LocalTests &Tests) {
 std::vector<Cut> cutAt(ArrayRef<LoadGroup> Groups, const LoopBody &Body) {
   const LocalTests Tests(Body.function().getContext());
   for (const LoadGroup &Group : to_vector(make_filter_range(
-           Groups, [&](const LoadGroup &Each) { return areScanned(Each, Body); })))
+           Groups, [&](const LoadGroup &Each) { return areCheapIfHere(Each, Body); })))
     bypassIfHere(Group, Tests);
   std::vector<Cut> Cuts;
   for (const LoadGroup &Group : Groups)
