@@ -17,15 +17,20 @@ static void align(int rows, int columns, const char *a, const char *b, int best[
 int main(void) {
   const int rows = opaque(6000), columns = opaque(7000);
   char *letters = malloc(rows + columns);
-  int(*tables)[rows + 1][columns + 1] = malloc(3 * sizeof *tables);
+  const size_t size = sizeof(int) * (rows + 1) * (columns + 1);
+  int(*best)[columns + 1] = malloc(size);
+  int(*down)[columns + 1] = malloc(size);
+  int(*across)[columns + 1] = malloc(size);
   for (int i = 0; i < rows + columns; ++i)
     letters[i] = mix(i) % 4;
   for (int i = 0; i <= rows; ++i)
     for (int j = 0; j <= columns; ++j)
-      tables[0][i][j] = tables[1][i][j] = tables[2][i][j] = -OPEN - (i + j) * EXTEND;
+      best[i][j] = down[i][j] = across[i][j] = -OPEN - (i + j) * EXTEND;
   bench_start();
-  align(rows, columns, letters, letters + rows, tables[0], tables[1], tables[2]);
-  bench_stop_with(tables[0], sizeof *tables);
-  free(tables);
+  align(rows, columns, letters, letters + rows, best, down, across);
+  bench_stop_with(best, size);
+  free(across);
+  free(down);
+  free(best);
   free(letters);
 }
