@@ -1,5 +1,6 @@
 #include "channels.h"
 
+#include "spare_buffers.h"
 #include "transport.h"
 
 #include <chrono>
@@ -45,6 +46,7 @@ struct channel {
 std::span<channel> channels;
 std::mutex exchange_lock; // Besides the SU, the end of the job needs it.
 bool is_closed = false;
+auto &spare_streams = *new spare_buffers<char>;
 
 void channel::add(const record_head &head, bytes body, bytes rest) {
   last_put = head.kind == handler::put ? outbox.size() : no_put;
@@ -76,7 +78,7 @@ bool send_if_due(unsigned node, bool sends_all) {
   if (!sends_all && !to.has_reply.load(std::memory_order_relaxed) && size < worth_a_message &&
       clock::now() < to.due)
     return false;
-  std::vector<char> stream;
+  std::vector<char> stream = spare_streams.take();
   {
     const std::lock_guard guard(to.lock);
     stream.swap(to.outbox);
@@ -118,8 +120,10 @@ void receive(unsigned from, bytes message) {
   inbox.erase(inbox.begin(), inbox.end() - std::ssize(handle_records(from, inbox)));
 }
 
-void count_as_sent(unsigned node, size_t size) {
-  channels[node].under_way.fetch_sub(size, std::memory_order_relaxed);
+void count_as_sent(unsigned node, std::vector<char> stream) {
+  channels[node].under_way.fetch_sub(stream.size(), std::memory_order_relaxed);
+  stream.clear();
+  spare_streams.give(std::move(stream));
 }
 
 } // namespace

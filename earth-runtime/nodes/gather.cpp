@@ -4,8 +4,7 @@
 
 #include "accesses.h"
 #include "segments.h"
-
-#include <memory>
+#include "spare_buffers.h"
 
 namespace earth::nodes {
 namespace {
@@ -30,56 +29,73 @@ uint64_t place_at(bytes places, size_t index) {
 template <class Destination>
 void read_places(bytes places, uint64_t size, Destination destination_of) {
   const size_t count = places.size() / sizeof(uint64_t);
-  with_size(size, [&](auto known_size) {
+  with_size(size, [=, table = segments](auto known_size) {
+    // The asker has checked them.
+    const auto memory = [=](size_t index) {
+      const uint64_t place = place_at(places, index);
+      return table[place >> EARTH_SEGMENT_SHIFT].address + offset_of(place);
+    };
     for (size_t index = 0; index < count; ++index) {
-      __builtin_prefetch(
-          memory_at(place_at(places, std::min(index + prefetch_distance, count - 1))));
-      std::memcpy(destination_of(index), memory_at(place_at(places, index)), known_size);
+      __builtin_prefetch(memory(std::min(index + prefetch_distance, count - 1)));
+      std::memcpy(destination_of(index), memory(index), known_size);
     }
   });
 }
+
+auto &spare_words = *new spare_buffers<uint64_t>;
 
 // One list, by node.
 class sorted_list {
 public:
   explicit sorted_list(const earth_gather &list);
+  sorted_list(const sorted_list &) = delete;
+  ~sorted_list() { spare_words.give(std::move(words_)); }
 
   bool ask_other_nodes(replies &awaited) const;
   void read_own() const;
 
 private:
+  size_t end_of(unsigned node) const { return starts_[node + 1]; }
   bytes places_on(unsigned node) const {
-    return bytes_at(&places_[starts_[node]],
-                    (starts_[node + 1] - starts_[node]) * sizeof(uint64_t));
+    return bytes_at(places_ + starts_[node], (end_of(node) - starts_[node]) * sizeof(uint64_t));
   }
-  char *value_of(size_t position) const { return list_.values + lanes_[position] * list_.stride; }
+  // Gives the place of each of the node's values, by its number among them.
+  auto values_from(unsigned node) const {
+    return [values = list_.values, stride = list_.stride, lanes = lanes_ + starts_[node]](
+               size_t index) { return values + lanes[index] * stride; };
+  }
 
   earth_gather list_;
   // Values that lie across two nodes are sorted as if on one more.
   std::vector<uint32_t> starts_ = std::vector<uint32_t>(node_count + 2);
-  std::unique_ptr<uint64_t[]> places_;
-  std::unique_ptr<uint32_t[]> lanes_;
+  std::vector<uint64_t> words_ = spare_words.take();
+  uint64_t *places_, *lanes_;
 };
 
-sorted_list::sorted_list(const earth_gather &list)
-    : list_(list), places_(std::make_unique_for_overwrite<uint64_t[]>(2 * list.count)),
-      lanes_(std::make_unique_for_overwrite<uint32_t[]>(2 * list.count)) {
-  uint64_t *unsorted_places = &places_[list.count];
-  uint32_t *nodes = &lanes_[list.count];
-  std::vector<uint32_t> next(node_count + 1);
-  for (size_t lane = 0; lane < list.count; ++lane) {
+sorted_list::sorted_list(const earth_gather &list) : list_(list) {
+  const size_t count = list.count;
+  const uint64_t size = list.size;
+  const unsigned divided = node_count;
+  words_.resize(std::max(words_.size(), 4 * count));
+  uint64_t *__restrict places = places_ = words_.data();
+  uint64_t *__restrict lanes = lanes_ = places + count;
+  uint64_t *__restrict unsorted_places = lanes + count;
+  uint64_t *__restrict nodes = unsorted_places + count;
+  std::vector<uint32_t> next(divided + 1);
+  for (size_t lane = 0; lane < count; ++lane) {
     const uint64_t address = list.addresses[lane];
-    const stretch found = checked_segment("read", address, list.size).locate(address, list.size);
+    const stretch found = checked_segment("read", address, size).locate(address, size);
     unsorted_places[lane] = found.place;
-    nodes[lane] = found.size == list.size ? found.node : node_count;
-    ++next[nodes[lane]];
+    nodes[lane] = found.size == size ? found.node : divided;
   }
-  for (size_t node = 0; node <= node_count; ++node)
+  for (size_t lane = 0; lane < count; ++lane)
+    ++next[nodes[lane]];
+  for (size_t node = 0; node <= divided; ++node)
     starts_[node + 1] = starts_[node] + std::exchange(next[node], starts_[node]);
-  for (uint32_t lane = 0; lane < list.count; ++lane) {
+  for (size_t lane = 0; lane < count; ++lane) {
     const uint32_t position = next[nodes[lane]]++;
-    places_[position] = unsorted_places[lane];
-    lanes_[position] = lane;
+    places[position] = unsorted_places[lane];
+    lanes[position] = lane;
   }
 }
 
@@ -88,9 +104,9 @@ bool sorted_list::ask_other_nodes(replies &awaited) const {
     if (node == this_node || places_on(node).empty())
       continue;
     const auto read = [this, node](bytes values) {
-      with_size(list_.size, [&](auto size) {
-        for (size_t position = starts_[node]; !values.empty(); ++position)
-          std::memcpy(value_of(position), take(values, size).data(), size);
+      with_size(list_.size, [values, value_at = values_from(node)](auto size) {
+        for (size_t index = 0; index * size < values.size(); ++index)
+          std::memcpy(value_at(index), &values[index * size], size);
       });
     };
     post(node, {handler::gather, static_cast<uint32_t>(list_.size), awaited.expect(read)},
@@ -100,11 +116,11 @@ bool sorted_list::ask_other_nodes(replies &awaited) const {
 }
 
 void sorted_list::read_own() const {
-  read_places(places_on(this_node), list_.size,
-              [&](size_t index) { return value_of(starts_[this_node] + index); });
+  read_places(places_on(this_node), list_.size, values_from(this_node));
   std::vector<earth_part> divided;
   for (size_t position = starts_[node_count]; position < list_.count; ++position)
-    divided.push_back({list_.addresses[lanes_[position]], value_of(position), list_.size});
+    divided.push_back({list_.addresses[lanes_[position]],
+                       list_.values + lanes_[position] * list_.stride, list_.size});
   load(divided);
 }
 
@@ -127,10 +143,13 @@ void gather(std::span<const earth_gather> lists) {
 
 void handle_gather(const record &request) {
   const size_t size = request.body.size() / sizeof(uint64_t) * request.detail;
-  const auto values = std::make_unique_for_overwrite<char[]>(size);
+  static std::vector<char> &values = *new std::vector<char>;
+  values.resize(std::max(values.size(), size));
   read_places(request.body, request.detail,
-              [&](size_t index) { return &values[index * request.detail]; });
-  request.reply({values.get(), size});
+              [first = values.data(), stride = request.detail](size_t index) {
+                return first + index * stride;
+              });
+  request.reply({values.data(), size});
 }
 
 } // namespace earth::nodes

@@ -44,16 +44,17 @@ void ask_for_huge_pages(char *memory, uint64_t size) {
 
 bool fill_entry(segment &entry, const layout &shape) {
   entry.shape = shape;
+  entry.reciprocal = UINT64_MAX / shape.block;
   entry.is_live = true;
   const uint64_t own_size = entry.bytes_on(this_node);
   if (own_size == 0)
     return true;
   const uint64_t own_offset =
       (this_node + node_count - shape.first_node) % node_count * shape.block;
-  entry.allocation = std::calloc(own_size + alignment, 1);
-  if (entry.allocation == nullptr)
+  void *allocation = std::calloc(own_size + alignment, 1);
+  if (allocation == nullptr)
     return false;
-  entry.address = static_cast<char *>(entry.allocation) + own_offset % alignment;
+  entry.address = static_cast<char *>(allocation) + own_offset % alignment;
   ask_for_huge_pages(entry.address, own_size);
   entry.first = entry.base() + own_offset;
   entry.size = entry.is_cyclic() ? 0 : own_size;
@@ -61,7 +62,7 @@ bool fill_entry(segment &entry, const layout &shape) {
 }
 
 void clear_entry(segment &entry) {
-  std::free(entry.allocation);
+  std::free(entry.address - reinterpret_cast<uint64_t>(entry.address) % alignment);
   entry = {};
   forget_cached_reads();
 }

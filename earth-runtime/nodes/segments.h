@@ -33,7 +33,7 @@ struct segment {
   char *address;
 
   layout shape;
-  void *allocation;
+  uint64_t reciprocal; // Of the block, times 2^64. A division would take most of an access's time.
   bool is_live;
 
   uint64_t number() const;
@@ -64,8 +64,9 @@ inline bool segment::contains(uint64_t at, uint64_t length) const {
 }
 
 inline stretch segment::locate(uint64_t at, uint64_t length) const {
-  const uint64_t index = (at - base()) / shape.block;
-  const uint64_t within = (at - base()) % shape.block;
+  const auto estimate = static_cast<uint64_t>(__uint128_t{at - base()} * reciprocal >> 64);
+  const uint64_t index = estimate + (at - base() - estimate * shape.block >= shape.block ? 1 : 0);
+  const uint64_t within = at - base() - index * shape.block;
   const uint64_t round = index < node_count ? 0 : index / node_count;
   const uint64_t turn = index - round * node_count + shape.first_node;
   return {static_cast<unsigned>(turn < node_count ? turn : turn - node_count),

@@ -72,12 +72,12 @@ void send(unsigned node, std::vector<char> stream) {
               static_cast<int>(node), 0, MPI_COMM_WORLD, &out.messages.emplace_back());
 }
 
-bool poll(void (*on_sent)(unsigned node, size_t size),
+bool poll(void (*on_sent)(unsigned node, std::vector<char> stream),
           void (*on_arrival)(unsigned node, bytes message)) {
   constexpr int most_at_once = 32; // So that replies go out under a flood of requests.
   bool has_moved = false;
   for (; !in_flight.empty() && has_left(in_flight.front()); in_flight.pop_front()) {
-    on_sent(in_flight.front().node, in_flight.front().stream.size());
+    on_sent(in_flight.front().node, std::move(in_flight.front().stream));
     has_moved = true;
   }
   for (int count = 0; count < most_at_once; ++count) {

@@ -15,7 +15,7 @@ void close();
 void send(unsigned node, std::vector<char> stream);
 // Calls `on_sent` for each stream that has left, and `on_arrival` for each message that has come.
 // Returns whether there were any.
-bool poll(void (*on_sent)(unsigned node, size_t size),
+bool poll(void (*on_sent)(unsigned node, std::vector<char> stream),
           void (*on_arrival)(unsigned node, bytes message));
 
 bool is_sending();

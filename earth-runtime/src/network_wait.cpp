@@ -15,8 +15,8 @@ namespace {
 // Asking over TCP takes about a microsecond.
 constexpr uint64_t pause_while_busy = 20 * microsecond;
 constexpr uint64_t longest_pause = 10'000 * microsecond;
-// One batch travels, one is served, and one is being made.
-constexpr unsigned gathers_for_each_eu = 3;
+// One batch travels while the next is made. A third made random walks 5% slower.
+constexpr unsigned gathers_for_each_eu = 2;
 
 struct network_wait : request {
   bool (*has_ended)(void *) = nullptr;

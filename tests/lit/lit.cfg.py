@@ -8,7 +8,7 @@ RUN lines are bash. FileCheck, not, count, split-file and LLVM's other tools are
 %compare                    compare_with_clang.py; see its --help
 %built                      the program that the last %compare built with earthcc
 %on_cuda                    runs a program with a stand-in for the CUDA driver, and a time limit
-%mpirun                     followed by a number of ranks: starts them on loopback, with a time limit
+%mpirun                     followed by a number, starts ranks on loopback, with a time limit
 %run                        runs a program with a time limit
 %project                    the source tree
 %one_cpu                    the number of a CPU that tests may use

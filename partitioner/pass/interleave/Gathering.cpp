@@ -19,15 +19,18 @@ using namespace llvm;
 namespace earth {
 namespace {
 
-// With half of them remote, a round then fills a message.
+// Over loopback TCP, random walks took 1.35 times as long with 2,048, and 1.08 with 4,096.
 constexpr uint64_t MostLanes = 8192;
 constexpr size_t MostCuts = 32;
 
-std::vector<LoadInst *> chasingLoads(const LoopBody &Body) {
+// All that change from one iteration to the next, or only those that do not stream.
+std::vector<LoadInst *> loadsOf(const LoopBody &Body, bool WithStreams) {
+  auto &Evolution = Body.get<ScalarEvolutionAnalysis>();
   std::vector<LoadInst *> Loads = globalLoadsIn(Body.function());
   erase_if(Loads, [&](LoadInst *Load) {
     return !Body.loop().contains(Load) ||
-           streams(*Load, Body.loop(), Body.get<ScalarEvolutionAnalysis>());
+           Evolution.isLoopInvariant(Evolution.getSCEV(Load->getPointerOperand()), &Body.loop()) ||
+           (!WithStreams && streams(*Load, Body.loop(), Evolution));
   });
   return Loads;
 }
@@ -51,7 +54,8 @@ bool areCheapIfHere(const LoadGroup &Group, const LoopBody &Body) {
   return all_of(Group, [&](LoadInst *Load) {
     const auto *Steps = dyn_cast<SCEVAddRecExpr>(
         Body.get<ScalarEvolutionAnalysis>().getSCEV(Load->getPointerOperand()));
-    return (Steps && Steps->getLoop() != &Body.loop()) || !steers(*Load, Body.loop());
+    return (Steps && Steps->isAffine() && isa<SCEVConstant>(Steps->getOperand(1))) ||
+           !steers(*Load, Body.loop());
   });
 }
 
@@ -92,11 +96,12 @@ Obstacle gather(const LoopBody &Body, const PartialLayout &Partial, const Subjec
   if (any_of(instructions(Body.function()),
              [&](Instruction &I) { return Body.tools().Summary.traitsOf(I) & Opaque; }))
     return Reason{"BetweenUnknownCalls", "it calls unknown code, which might hold a lock"};
-  joinNeighbours(chasingLoads(Body), Body.tools().Analyses);
-  const std::vector<LoadGroup> Groups = groupRemoteLoads(chasingLoads(Body));
-  if (Groups.empty())
+  if (loadsOf(Body, /*WithStreams=*/false).empty())
     return Reason{"OpaqueCall",
                   "its remote accesses are copies, atomic, or in calls that cannot be inlined"};
+  joinNeighbours(loadsOf(Body, /*WithStreams=*/true), Body.tools().Analyses);
+  // A stream that had to wait would hold up all lanes, so those are cut too.
+  const std::vector<LoadGroup> Groups = groupRemoteLoads(loadsOf(Body, /*WithStreams=*/true));
   if (Groups.size() > MostCuts)
     return Reason{"TooLarge", "it waits in over " + utostr(MostCuts) + " places"};
   Lanes = localBytes(Body) == 0 ? MostLanes : MostLanesWithLocals;

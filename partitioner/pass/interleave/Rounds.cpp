@@ -21,7 +21,7 @@ constexpr size_t MostCopiedInstructions = 20000;
 // Of one lane, in all queues. The stack holds that for each of 64.
 constexpr uint64_t MostSavedBytes = 1024;
 // Of all lanes, where there are more.
-constexpr uint64_t MostQueuedBytes = 2 << 20;
+constexpr uint64_t MostQueuedBytes = 6 << 20;
 
 static_assert(sizeof(earth_gather) == 40);
 
