@@ -6,10 +6,14 @@
 #include "segments.h"
 #include "spare_buffers.h"
 
+#include <numeric>
+
 namespace earth::nodes {
 namespace {
 
 constexpr size_t prefetch_distance = 24;
+// So few cannot make up for a round trip, unless the cache has them.
+constexpr uint64_t few_values = 512;
 
 // Makes the size a constant where it is a usual one.
 template <class Copy> void with_size(uint64_t size, Copy copy) {
@@ -124,9 +128,21 @@ void sorted_list::read_own() const {
   load(divided);
 }
 
+void load_singly(std::span<const earth_gather> lists) {
+  std::vector<earth_part> parts;
+  for (const earth_gather &list : lists)
+    for (size_t lane = 0; lane < list.count; ++lane)
+      parts.push_back({list.addresses[lane], list.values + lane * list.stride, list.size});
+  load(parts);
+  runtime->poll(/*is_urgent=*/false);
+}
+
 } // namespace
 
 void gather(std::span<const earth_gather> lists) {
+  if (std::transform_reduce(lists.begin(), lists.end(), uint64_t{0}, std::plus(),
+                            std::mem_fn(&earth_gather::count)) <= few_values)
+    return load_singly(lists);
   std::forward_list<sorted_list> sorted;
   replies awaited;
   bool has_asked = false;

@@ -1,6 +1,8 @@
 #include "job_end.h"
 
 #include "invocations.h"
+#include "leak_checks.h"
+#include "segments.h"
 #include "transport.h"
 
 #include <chrono>
@@ -37,6 +39,7 @@ statistics with_messages(statistics counted) {
   if (getpid() != own_process || this_node != 0)
     return;
   std::fflush(nullptr);
+  check_for_leaks_now(segments, sizeof(segment) * EARTH_SEGMENT_COUNT);
   replies &answers = *new replies; // Late ones may yet come.
   const auto count = [](bytes answer) { runtime->add_statistics(take<statistics>(answer)); };
   runtime->add_statistics(with_messages({}));

@@ -52,6 +52,7 @@ class mpi_backend final : public backend {
   void gather(std::span<const earth_gather> lists) override { nodes::gather(lists); }
   void fence() override { release_to(this_node); }
 
+  bool should_migrate(uint64_t address) override { return nodes::should_migrate(address); }
   void run_loop(const earth_global_loop &loop, uint64_t count, void *frame, uint64_t first,
                 int64_t stride) override {
     nodes::run_loop(loop, count, frame, {first, stride});

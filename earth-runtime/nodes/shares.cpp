@@ -18,6 +18,7 @@ constexpr uint64_t pieces_for_each_eu = 8;
 constexpr uint64_t most_pieces = 1 << 16;
 // Lanes run out at the end of a piece, which should therefore be several times their number.
 constexpr uint64_t turns_of_each_lane = 8;
+constexpr uint64_t ample_lanes = 1024; // A loop is not divided for balance below this.
 // If iterations turn out to be remote, only so many wait singly.
 constexpr uint64_t plain_slice = 16;
 constexpr uint64_t capture_alignment = 64;
@@ -52,7 +53,8 @@ uint64_t count_pieces(const earth_global_loop &loop, uint64_t iterations) {
     return std::min(iterations,
                     (loop.flags & EARTH_LOOP_CHASES) != 0 ? std::max(few, chasing_pieces) : few);
   const uint64_t filled = iterations / (turns_of_each_lane * loop.lanes);
-  return std::min({iterations, std::max(filled, few / 2), most_pieces});
+  const uint64_t fewest = std::clamp<uint64_t>(iterations / ample_lanes, earth_eu_count(), few / 2);
+  return std::min({iterations, std::max(filled, fewest), most_pieces});
 }
 
 class share_run {

@@ -68,6 +68,9 @@ std::vector<portion> divide(const earth_global_loop &loop, uint64_t count, ancho
                                                                          : portions;
 }
 
+// Only node 0 has the program's variables, and one spread loop keeps all nodes busy.
+bool may_spread() { return this_node == 0 && node_count > 1 && !runtime->is_in_spread_loop(); }
+
 class loop_run {
 public:
   loop_run(const earth_global_loop &loop, void *frame)
@@ -138,11 +141,9 @@ void loop_run::combine(const portion &of, const outcome &result) {
   }
 }
 
-// Only node 0 has the program's variables, and one spread loop keeps all nodes busy.
 void loop_run::run(uint64_t count, anchor near) {
   int error = errno;
-  if ((loop_.flags & EARTH_LOOP_SPREADS) != 0 && this_node == 0 && node_count > 1 &&
-      !runtime->is_in_spread_loop())
+  if ((loop_.flags & EARTH_LOOP_SPREADS) != 0 && may_spread())
     description_ = describe_loop(loop_, frame_);
   if (description_.empty()) {
     portions_.push_back({this_node, {0, count, {}}, {}});
@@ -166,6 +167,11 @@ void loop_run::run(uint64_t count, anchor near) {
 }
 
 } // namespace
+
+bool should_migrate(uint64_t address) {
+  const segment &in = segment_at(address);
+  return may_spread() && in.contains(address, 1) && !in.is_cyclic();
+}
 
 void run_loop(const earth_global_loop &loop, uint64_t count, void *frame, anchor near) {
   if (count > 0)

@@ -2,6 +2,8 @@
 // same, and costs a message for each access.
 #include "transport.h"
 
+#include "leak_checks.h"
+
 #include <mpi.h>
 
 #include <cstdlib>
@@ -42,6 +44,7 @@ unsigned size_of(MPI_Comm group) {
 
 // MPI's errors are fatal by default, so no call's result is examined.
 unsigned open() {
+  const excused_leaks excused;
   setenv("OMPI_MCA_mpi_yield_when_idle", "0",
          /*replace=*/0); // Busy EUs poll too, and idle ones sleep.
   int provided = 0;
@@ -65,6 +68,7 @@ void close() {
 }
 
 void send(unsigned node, std::vector<char> stream) {
+  const excused_leaks excused;
   outgoing &out = in_flight.emplace_back(outgoing{node, std::move(stream), {}});
   for (size_t offset = 0; offset < out.stream.size(); offset += message_size, ++sent)
     MPI_Isend(&out.stream[offset],
@@ -74,6 +78,7 @@ void send(unsigned node, std::vector<char> stream) {
 
 bool poll(void (*on_sent)(unsigned node, std::vector<char> stream),
           void (*on_arrival)(unsigned node, bytes message)) {
+  const excused_leaks excused;
   constexpr int most_at_once = 32; // So that replies go out under a flood of requests.
   bool has_moved = false;
   for (; !in_flight.empty() && has_left(in_flight.front()); in_flight.pop_front()) {

@@ -112,6 +112,10 @@ void earth_global_gather(const earth_gather *lists, uint64_t count) {
   job->gather({lists, count});
 }
 
+int earth_global_should_migrate(uint64_t address) {
+  return job != nullptr && job->should_migrate(address) ? 1 : 0;
+}
+
 void earth_global_loop_run(const earth_global_loop *loop, uint64_t count, void *frame,
                            uint64_t anchor, int64_t stride) {
   if (job == nullptr)

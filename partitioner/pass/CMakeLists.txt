@@ -84,6 +84,7 @@ add_library(earth_pass MODULE
   global/GlobalMemory.cpp
   global/LocalTest.cpp
   global/Lowering.cpp
+  global/Migration.cpp
   global/Neighbours.cpp
   global/RemoteLoads.cpp
   global/Scans.cpp

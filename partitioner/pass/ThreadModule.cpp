@@ -8,6 +8,7 @@
 #include "emit/DeferredCall.h"
 #include "failures/Endings.h"
 #include "global/Lowering.h"
+#include "global/Migration.h"
 #include "global/Versions.h"
 #include "growth/Rationing.h"
 #include "kernels/Kernel.h"
@@ -178,6 +179,7 @@ FunctionSet threadFunctions(Module &M, FunctionAnalysisManager &Analyses, const 
   CostModel Costs(Analyses, Summary);
   const Explainer Explain(M, Summary, Analyses, wantsMissedRemarks(M, Flags));
   Reporter Report(Flags, Explain);
+  markMigratingRecursions(M, Summary, Report);
   Machines Targets(M.getContext());
   Allowance Room;
   const auto ToolsFor = [&](const Options &Asked) {

@@ -491,6 +491,9 @@ typedef struct earth_global_loop {
 void earth_global_loop_run(const earth_global_loop *loop, uint64_t count, void *frame,
                            uint64_t anchor, int64_t stride);
 
+// Whether a call that follows `address` had better be made on its node, as a spread loop.
+int earth_global_should_migrate(uint64_t address);
+
 // Defined, weakly, by each file that reads the floating-point flags, and that has a use for nodes.
 extern const char earth_program_reads_fp_flags;
 extern const char earth_program_uses_nodes;

@@ -74,6 +74,7 @@ public:
   virtual void gather(std::span<const earth_gather> lists) = 0;
   // Returns when all of this node's writes have arrived.
   virtual void fence() = 0;
+  virtual bool should_migrate(uint64_t address) = 0;
   virtual void run_loop(const earth_global_loop &loop, uint64_t count, void *frame, uint64_t anchor,
                         int64_t stride) = 0;
 

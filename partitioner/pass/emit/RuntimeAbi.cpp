@@ -124,6 +124,8 @@ FunctionCallee entryPoint(Module &M, EntryPoint Which) {
     return M.getOrInsertFunction("earth_global_expose", NoThrow, Void, Word, Pointer);
   case EntryPoint::GlobalGather:
     return M.getOrInsertFunction("earth_global_gather", NoThrow, Void, Pointer, Word);
+  case EntryPoint::GlobalShouldMigrate:
+    return M.getOrInsertFunction("earth_global_should_migrate", NoThrow, Int, Word);
   case EntryPoint::GlobalLoopRun:
     return M.getOrInsertFunction("earth_global_loop_run", Void, Pointer, Word, Pointer, Word, Word);
   }

@@ -48,6 +48,7 @@ enum class EntryPoint {
   GlobalAdd,
   GlobalExpose,
   GlobalGather,
+  GlobalShouldMigrate,
   GlobalLoopRun
 };
 

@@ -2,6 +2,7 @@
 // So no address of those may be kept, and no code may run there that cannot be seen.
 #include "global/Captures.h"
 
+#include "Compat.h"
 #include "analysis/Aliasing.h"
 #include "analysis/HeapCalls.h"
 #include "analysis/LibraryCalls.h"
@@ -51,6 +52,36 @@ bool holdsAddress(const Constant &Of) {
          });
 }
 
+// Whether nothing but the code that is meant ever sees the address of this allocation.
+bool keepsToItself(const CallBase &Allocation, function_ref<bool(const Instruction &)> IsMeant) {
+  SmallSetVector<const Instruction *, 8> Pointers;
+  Pointers.insert(&Allocation);
+  for (size_t Index = 0; Index < Pointers.size(); ++Index)
+    for (const User *By : Pointers[Index]->users()) {
+      if (!IsMeant(*cast<Instruction>(By)))
+        return false;
+      if (isa<GetElementPtrInst, PHINode, SelectInst>(By))
+        Pointers.insert(cast<Instruction>(By));
+    }
+  return !mayBeCaptured(&Allocation, /*ByReturning=*/true);
+}
+
+bool isAnyCode(const Instruction &) { return true; }
+
+bool hasPointers(const Type *Of) {
+  return Of->isPointerTy() || any_of(Of->subtypes(), hasPointers);
+}
+
+bool mayDifferByNode(const GlobalVariable &Constant) {
+  return Constant.hasDefinitiveInitializer() ? holdsAddress(*Constant.getInitializer())
+                                             : hasPointers(Constant.getValueType());
+}
+
+bool isPortableCall(const CallBase &Call) {
+  return isa<IntrinsicInst>(Call) || isMathCall(Call) || allocates(Call) || frees(Call) ||
+         isJoinMark(Call) || isGlobalCall(Call);
+}
+
 class Finder {
 public:
   Finder(Draft &Site, const LoopShape &Shape, const OrderedPart &Ordered, Captures &Found)
@@ -90,11 +121,15 @@ private:
   }
 
   Obstacle checkCall(CallBase &Call) {
+    const auto IsMeant = [&](const Instruction &I) {
+      return I.getFunction() != &Site.function() || isWork(I);
+    };
+    if (allocates(Call) && !keepsToItself(Call, IsMeant))
+      return Reason{"KeepsAddress", "it keeps the address of plain memory that it allocates"};
     Function *Callee = Call.getCalledFunction();
     if (Callee && Site.tools().Summary.summarisedCallee(Call))
       Callees.insert(Callee);
-    else if (!isa<IntrinsicInst>(Call) && !isMathCall(Call) && !allocates(Call) && !frees(Call) &&
-             !isJoinMark(Call) && !isGlobalCall(Call))
+    else if (!isPortableCall(Call))
       return Reason{"OpaqueCall",
                     "it calls " +
                         (Callee ? demangle(originName(*Callee)) : "a function through a pointer") +
@@ -117,9 +152,8 @@ private:
                            : nullptr;
       if (Variable && !Variable->isConstant() && isa<StoreInst>(I) && Operand.getOperandNo() == 1)
         return notGlobal("writes");
-      if (!Variable || !isOnlyReadThrough(Operand, [](const Instruction &) { return true; }) ||
-          (Variable->isConstant() &&
-           (!Variable->hasDefinitiveInitializer() || holdsAddress(*Variable->getInitializer()))))
+      if (!Variable || !isOnlyReadThrough(Operand, isAnyCode) ||
+          (Variable->isConstant() && mayDifferByNode(*Variable)))
         return Reason{
             "KeepsAddress",
             "it uses the address of a function or a variable, which differs from node to node"};
@@ -197,6 +231,32 @@ private:
 };
 
 } // namespace
+
+bool needsNoCaptures(Function &F, const Summaries &Summary) {
+  const Effects &Does = Summary.effectsOfBody(F);
+  if ((Does.Traits & ~(PortableTraits & ~CommutingAtomic)) ||
+      !all_of(Does.Accesses, std::mem_fn(&Access::IsGlobal)) ||
+      any_of(F.args(), [](const Argument &Each) {
+        return Each.getType()->isPointerTy() && !isGlobal(&Each);
+      }))
+    return false;
+  SmallSetVector<Function *, 8> Reached;
+  Reached.insert(&F);
+  for (size_t Index = 0; Index < Reached.size(); ++Index)
+    for (Instruction &I : instructions(Reached[Index])) {
+      const auto *Call = dyn_cast<CallBase>(&I);
+      if (Function *Callee = Summary.summarisedCallee(I))
+        Reached.insert(Callee);
+      else if (Call &&
+               (!isPortableCall(*Call) || (allocates(*Call) && !keepsToItself(*Call, isAnyCode))))
+        return false;
+      if (any_of(Call ? Call->args() : std::as_const(I).operands(), [](const Value *V) {
+            return isa<Constant>(V) && holdsAddress(*cast<Constant>(V));
+          }))
+        return false;
+    }
+  return true;
+}
 
 Obstacle findCaptures(Draft &Site, const LoopShape &Shape, const OrderedPart &Ordered,
                       Captures &Found) {

@@ -14,4 +14,7 @@ using Captures = llvm::MapVector<llvm::Value *, ByteRange>;
 Obstacle findCaptures(Draft &Site, const LoopShape &Shape, const OrderedPart &Ordered,
                       Captures &Found);
 
+// Whether a call of it can run on any node with nothing but its arguments.
+bool needsNoCaptures(llvm::Function &F, const Summaries &Summary);
+
 } // namespace earth

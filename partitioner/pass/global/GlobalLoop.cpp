@@ -27,16 +27,37 @@ const SCEVAddRecExpr *stepsOf(const Access &Touch, const Loop &L, ScalarEvolutio
 
 } // namespace
 
+Constant *GlobalLoopDescription::define(Function &Owner) const {
+  IRBuilder<> Make(Owner.getContext());
+  Constant *Null = Constant::getNullValue(Make.getPtrTy());
+  Constant *Table =
+      Captures.empty()
+          ? Null
+          : defineConstant(
+                Owner,
+                ConstantArray::get(ArrayType::get(Captures.front()->getType(), Captures.size()),
+                                   Captures),
+                "captures");
+  return defineConstant(
+      Owner,
+      ConstantStruct::getAnon({Plan, InLanes ? InLanes : Null, Make.getInt64(Lanes),
+                               Make.getInt64(Flags), Make.getInt64(FrameSize), Table,
+                               Make.getInt64(Captures.size())}),
+      "global");
+}
+
 GlobalLoop::GlobalLoop(Draft &Site, const LoopShape &Shape, const OrderedPart &Ordered,
                        Obstacle NotInChunks)
     : Site(Site), NotInChunks(NotInChunks), NotSpread(std::move(NotInChunks)) {
   auto &Evolution = Site.get<ScalarEvolutionAnalysis>();
   for (BasicBlock *Block : Shape.Iteration)
     for (Instruction &I : *Block) {
-      const unsigned Traits = Ordered.contains(&I) ? 0 : Site.tools().Summary.traitsOf(I);
-      LoadInst *Load = Traits != 0 ? asGlobalLoad(I) : nullptr;
+      if (Ordered.contains(&I))
+        continue;
+      LoadInst *Load = asGlobalLoad(I);
       Chases |= Load ? !streams(*Load, *Shape.L, Evolution)
-                     : (Traits & TouchesGlobal) != 0 && !isa<StoreInst>(I);
+                     : any_of(Site.tools().Summary.effectsOf(I).Accesses,
+                              [](const Access &Touch) { return Touch.IsGlobal && !Touch.Writes; });
     }
   if (!NotSpread)
     NotSpread = findCaptures(Site, Shape, Ordered, Captured);
@@ -69,7 +90,7 @@ void GlobalLoop::findAnchor(const LoopShape &Shape, const OrderedPart &Ordered) 
   Stride = Expand(Best->getOperand(1));
 }
 
-Constant *GlobalLoop::describeCaptures(const EmittedLoop &Loop) const {
+SmallVector<Constant *, 4> GlobalLoop::describeCaptures(const EmittedLoop &Loop) const {
   IRBuilder<> Make(Site.function().getContext());
   Constant *Null = Constant::getNullValue(Make.getPtrTy());
   SmallVector<Constant *, 4> Rows;
@@ -79,11 +100,7 @@ Constant *GlobalLoop::describeCaptures(const EmittedLoop &Loop) const {
         {Variable ? Variable : Null, Make.getInt64(Variable ? 0 : Loop.Inputs.lookup(Root).Offset),
          Make.getInt64(Bytes.Begin), Make.getInt64(Bytes.End - Bytes.Begin)}));
   }
-  if (Rows.empty())
-    return Null;
-  return defineConstant(
-      *Loop.Run, ConstantArray::get(ArrayType::get(Rows.front()->getType(), Rows.size()), Rows),
-      "captures");
+  return Rows;
 }
 
 void GlobalLoop::launch(const EmittedLoop &Loop, Function *InLanes, uint64_t Lanes) {
@@ -95,14 +112,11 @@ void GlobalLoop::launch(const EmittedLoop &Loop, Function *InLanes, uint64_t Lan
   IRBuilder<> Builder(&Ordinary);
   const uint64_t Flags = (NotSpread ? 0 : EARTH_LOOP_SPREADS) | (Chases ? EARTH_LOOP_CHASES : 0) |
                          (IsAnchorWritten ? EARTH_LOOP_ANCHOR_IS_WRITTEN : 0);
-  Constant *Description = ConstantStruct::getAnon(
-      {Loop.Plan.plan(), InLanes ? InLanes : Constant::getNullValue(Builder.getPtrTy()),
-       Builder.getInt64(Lanes), Builder.getInt64(Flags), Builder.getInt64(Loop.FrameSize),
-       describeCaptures(Loop), Builder.getInt64(Captured.size())});
+  const GlobalLoopDescription Whole{Loop.Plan.plan(),      InLanes, Lanes, Flags, Loop.FrameSize,
+                                    describeCaptures(Loop)};
   callRuntime(Builder, EntryPoint::GlobalLoopRun,
-              {defineConstant(*Loop.Run, Description, "global"), Ordinary.getArgOperand(2),
-               Ordinary.getArgOperand(3), Anchor ? Anchor : Builder.getInt64(0),
-               Stride ? Stride : Builder.getInt64(0)});
+              {Whole.define(*Loop.Run), Ordinary.getArgOperand(2), Ordinary.getArgOperand(3),
+               Anchor ? Anchor : Builder.getInt64(0), Stride ? Stride : Builder.getInt64(0)});
   Ordinary.eraseFromParent();
 }
 

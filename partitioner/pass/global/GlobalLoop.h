@@ -8,6 +8,18 @@
 
 namespace earth {
 
+// An earth_global_loop.
+struct GlobalLoopDescription {
+  llvm::Constant *Plan;
+  llvm::Function *InLanes = nullptr;
+  uint64_t Lanes = 0;
+  uint64_t Flags = 0;
+  uint64_t FrameSize = 0;
+  llvm::SmallVector<llvm::Constant *, 4> Captures;
+
+  llvm::Constant *define(llvm::Function &Owner) const;
+};
+
 class GlobalLoop {
 public:
   // While the draft's loop is still whole. `NotInChunks` is why only the ordinary site will do.
@@ -21,7 +33,7 @@ public:
 
 private:
   void findAnchor(const LoopShape &Shape, const OrderedPart &Ordered);
-  llvm::Constant *describeCaptures(const EmittedLoop &Loop) const;
+  llvm::SmallVector<llvm::Constant *, 4> describeCaptures(const EmittedLoop &Loop) const;
   void launch(const EmittedLoop &Loop, llvm::Function *InLanes, uint64_t Lanes);
 
   Draft &Site;

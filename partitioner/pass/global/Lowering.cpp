@@ -6,6 +6,7 @@
 #include "earth/abi.h"
 #include "emit/RuntimeAbi.h"
 #include "global/GlobalMemory.h"
+#include "global/Migration.h"
 #include "global/Neighbours.h"
 #include "global/RemoteLoads.h"
 #include "global/Scans.h"
@@ -44,6 +45,7 @@ public:
         lower(*I);
       else if (auto *Call = dyn_cast<CallBase>(I))
         checkCall(*Call, Library);
+    emitMigration(F, Tests);
   }
 
 private:

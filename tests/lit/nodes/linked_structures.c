@@ -22,6 +22,7 @@ static branch build(int depth, word seed) {
   return made;
 }
 
+// CHECK-DAG: :[[@LINE+1]]:{{.*}}made the recursion move to the node of its argument
 static word sum(branch at) { return at ? at->value + 3 * sum(at->left) + sum(at->right) : 0; }
 
 static void drop(branch at) {
@@ -40,7 +41,7 @@ int main(void) {
   }
   const long count = opaque(301);
   branch EARTH_GLOBAL *heads = earth_global_alloc(count, sizeof(branch));
-  // CHECK: :[[@LINE+1]]:{{.*}}spread the loop over the nodes
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}}spread the loop over the nodes
   earth_forall (long i = 0; i < count; ++i)
     for (long length = 0; length < i % 9; ++length) {
       branch added = earth_global_alloc(1, sizeof *added);

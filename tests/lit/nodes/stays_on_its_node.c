@@ -30,6 +30,12 @@ int main(void) {
   // CHECK-DAG: :[[@LINE+1]]:{{.*}}not spread over the nodes: {{it calls a function through a pointer|an iteration may fail}}
   earth_forall (long i = 0; i < n; ++i)
     tasks[i].value = tasks[i].apply(tasks[i].value);
+  // CHECK-DAG: :[[@LINE+1]]:{{.*}}not spread over the nodes: it keeps the address of plain memory
+  earth_forall (long i = 0; i < n; ++i) {
+    char *name = calloc(2, 1);
+    name[0] = (char)('a' + i % 26);
+    tasks[i].name = name;
+  }
   word total = 0;
   // CHECK-DAG: :[[@LINE+1]]:{{.*}}not spread over the nodes: an iteration may fail
   earth_forall (long i = 0; i < n; ++i) {

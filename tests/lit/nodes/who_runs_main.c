@@ -17,6 +17,9 @@
 // RUN: env EARTH_EUS=2 EARTH_STRESS=1 %mpirun 3 %t.own | FileCheck %s --check-prefix=OWN
 // OWN-COUNT-3: 21 on 1 nodes
 
+// MPI's own leaks do not count against the program.
+// RUN: %earthcc -O1 -DGLOBAL -fsanitize=address %s -o %t.asan && %mpirun 2 %t.asan
+
 // With no back end it runs on one node.
 // RUN: rm -rf %t.lib && mkdir %t.lib && cp %build/lib/libearth.so.1 %t.lib
 // RUN: env LD_LIBRARY_PATH=%t.lib %mpirun 2 %t.global 2> %t.err | FileCheck %s --check-prefix=ALONE
@@ -43,6 +46,7 @@ int main(int count, char **words) {
     table[i] = churn(i, 1000) != 0;
   for (long i = 0; i < 7; ++i)
     total += table[i];
+  earth_global_free(table);
   nodes = earth_node_count();
 #endif
 #ifdef OWN_MPI
