@@ -24,4 +24,6 @@ set_target_properties(earth_mpi PROPERTIES OUTPUT_NAME earth-mpi LINK_DEPENDS "$
 target_link_options(earth_mpi PRIVATE -static-libstdc++ LINKER:-z,nodelete LINKER:-z,defs
                                       "LINKER:--version-script=${exports}")
 
+add_dependencies(earthcc earth_mpi)
+
 install(TARGETS earth_mpi LIBRARY DESTINATION lib)

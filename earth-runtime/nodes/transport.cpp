@@ -68,7 +68,6 @@ void close() {
 }
 
 void send(unsigned node, std::vector<char> stream) {
-  const excused_leaks excused;
   outgoing &out = in_flight.emplace_back(outgoing{node, std::move(stream), {}});
   for (size_t offset = 0; offset < out.stream.size(); offset += message_size, ++sent)
     MPI_Isend(&out.stream[offset],
@@ -78,7 +77,6 @@ void send(unsigned node, std::vector<char> stream) {
 
 bool poll(void (*on_sent)(unsigned node, std::vector<char> stream),
           void (*on_arrival)(unsigned node, bytes message)) {
-  const excused_leaks excused;
   constexpr int most_at_once = 32; // So that replies go out under a flood of requests.
   bool has_moved = false;
   for (; !in_flight.empty() && has_left(in_flight.front()); in_flight.pop_front()) {

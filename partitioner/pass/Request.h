@@ -34,6 +34,8 @@ struct Outcome {
   llvm::SmallPtrSet<const llvm::Instruction *, 32> Covered;
   // The headers of loops in nests that have tiles, and whether each is known to be sequential.
   llvm::DenseMap<const llvm::BasicBlock *, bool> Tiled;
+  // The loops inside a nest that has used up isl's operations. They would take as long again.
+  llvm::SmallPtrSet<const llvm::BasicBlock *, 4> TooComplex;
 
   void cover(llvm::ArrayRef<llvm::BasicBlock *> Blocks) {
     for (llvm::BasicBlock *Block : Blocks)

@@ -16,12 +16,16 @@ constexpr unsigned MostLoopsInFunction = 200;
 tiles::TileAttempt tryTiles(Loop &L, const LoopCandidate &Found, const Request &Asked,
                             const Toolkit &Tools, Outcome &Made) {
   if (Asked.How != Launch::Guarded || Asked.Recursion || Made.Tiled.contains(L.getHeader()) ||
+      Made.TooComplex.contains(L.getHeader()) ||
       !Tools.Room.allowsTiles(*Found.What.In, *L.getHeader()) || !tiles::mayTile(L, Found, Tools))
     return {};
   SmallVector<std::pair<BasicBlock *, unsigned>, 4> Depths;
   for (const Loop *Each : L.getLoopsInPreorder())
     Depths.emplace_back(Each->getHeader(), Each->getLoopDepth() - L.getLoopDepth());
   tiles::TileAttempt Tried = tiles::tileNest(L, Found, Tools);
+  if (Tried.Why && Tried.Why->Name == "TooComplex")
+    for (BasicBlock *Header : make_first_range(Depths))
+      Made.TooComplex.insert(Header);
   if (Tried.IsTiled)
     for (const auto &[Header, Depth] : Depths)
       Made.Tiled[Header] = (Tried.SequentialDepths >> Depth & 1) != 0;
