@@ -1,4 +1,8 @@
-find_package(OpenMP REQUIRED COMPONENTS CXX)
+# Debian has libomp for one LLVM at a time, and the tests for LLVM 22 need that one's.
+find_package(OpenMP COMPONENTS CXX)
+if(NOT OpenMP_CXX_FOUND)
+  return()
+endif()
 find_package(TBB REQUIRED)
 find_path(STARPU_INCLUDE_DIR starpu.h PATH_SUFFIXES starpu/1.3 starpu/1.4 REQUIRED)
 find_library(STARPU_LIBRARY NAMES starpu-1.3 starpu-1.4 REQUIRED)
