@@ -3,6 +3,7 @@
     scripts/differential --seeds 0:5000
     scripts/differential --generator csmith --seeds 0:500
     scripts/differential --shape affine --seeds 0:500
+    scripts/differential --generator global --seeds 0:200
     scripts/differential --seeds 17 --print
 
 A seed decides the program, the compiler's flags and the runtime's settings. Each program that fails
@@ -23,6 +24,7 @@ from .generator import SHAPES, generate
 from .trial import CSMITH_HEADERS, Decided, Outcome, Toolchain, Trial, Verdict
 
 ROOT = Path(__file__).resolve().parents[2]
+GENERATORS = ["own", "csmith", "global"]
 FAILURES = (Verdict.DIFFERENCE, Verdict.CRASH, Verdict.HANG, Verdict.INVALID)
 
 
@@ -45,7 +47,7 @@ def make_parser() -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("--seeds", type=seed_range, default="0:100", help="one, or FIRST:END (default 0:100)")
-    add("--generator", action="append", choices=["own", "csmith"], help="may repeat (default own)")
+    add("--generator", action="append", choices=GENERATORS, help="may repeat (default own)")
     add("--shape", choices=[each.__name__ for each in SHAPES], help="of all our own kernels")
     add("--jobs", type=positive, default=len(os.sched_getaffinity(0)), help="programs at once")
     build = ROOT / os.environ.get("EARTH_BUILD_DIR", "build")
@@ -118,6 +120,8 @@ def main() -> int:
         return 0
     if "csmith" in generators and not (shutil.which("csmith") and CSMITH_HEADERS.is_dir()):
         parser.error("csmith is missing; run: apt-get install csmith libcsmith-dev")
+    if "global" in generators and not shutil.which("mpirun"):
+        parser.error("mpirun is missing; run: apt-get install openmpi-bin")
     try:
         tools = Toolchain.of(options.build)
         options.keep.mkdir(parents=True, exist_ok=True)

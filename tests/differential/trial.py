@@ -15,11 +15,16 @@ from pathlib import Path
 from random import Random
 
 from .generator import generate
+from .global_memory import generate_global
 
 CSMITH_HEADERS = Path("/usr/include/csmith")
 CSMITH_LIMITS = ["--max-funcs", "4", "--max-block-depth", "4", "--max-array-dim", "2"]
 # Csmith does not promise that its programs end. Nearly all that do take a few milliseconds.
 CSMITH_SECONDS = 0.5
+MPIRUN = (
+    "mpirun --allow-run-as-root --oversubscribe --bind-to none --mca pml ob1 "
+    "--mca oob_tcp_if_include lo --mca btl self,tcp --mca btl_tcp_if_include lo -n"
+)
 
 
 class Verdict(Enum):
@@ -112,6 +117,10 @@ class Trial:
             if "EARTH_STRESS" in settings:
                 threaded |= counters.get("threads", 0) + counters.get("split_phase", 0) > 0
             offloaded |= counters.get("kernels", 0) > 0
+        if self.generator == "global":
+            for ranks in (2, rng.choice([1, 3, 4])):
+                launcher = (*MPIRUN.split(), str(ranks))
+                self._run_earth(expected, {"EARTH_EUS": rng.choice("112")}, launcher)
         # On one EU and with no stress, nothing but tiles makes threads.
         ran_tiles = tiled and self._run_earth(expected, {"EARTH_EUS": "1"}).get("threads", 0) > 0
         return Outcome(Verdict.SAME, threaded, offloaded, tiled, ran_tiles, seconds)
@@ -140,6 +149,9 @@ class Trial:
             self._build(command, Verdict.INVALID)
             lenient = "-Wno-error=incompatible-pointer-types"
             return False, ["main.c", f"-I{CSMITH_HEADERS}", lenient, *flags]
+        if self.generator == "global":
+            (self.directory / "main.c").write_text(generate_global(self.seed))
+            return False, ["main.c", *flags]
         program = generate(self.seed, self.shape)
         files, self.earth_flags = program.files, program.earth_flags + self.earth_flags
         for name, text in files.items():
@@ -165,11 +177,14 @@ class Trial:
             raise Decided(Verdict.SKIPPED if csmith else Verdict.INVALID, f"{program} {problem}")
         return done
 
-    def _run_earth(self, expected: Finished, settings: dict[str, str]) -> dict[str, int]:
+    def _run_earth(
+        self, expected: Finished, settings: dict[str, str], launcher: tuple[str, ...] = ()
+    ) -> dict[str, int]:
         """Returns the runtime's counters, which a program that aborts does not write."""
         stats = self.directory / "stats.json"
         stats.unlink(missing_ok=True)
-        found = self._execute(["./earth"], settings | {"EARTH_STATS": str(stats)}, self.time_limit)
+        command = [*launcher, "./earth"]
+        found = self._execute(command, settings | {"EARTH_STATS": str(stats)}, self.time_limit)
         if found.status is None:
             raise Decided(Verdict.HANG, f"still running after {self.time_limit} s")
         if (found.status, found.output) != (expected.status, expected.output):

@@ -1,5 +1,6 @@
 #include "interleave/Rounds.h"
 
+#include "Compat.h"
 #include "annotations/FarMarks.h"
 #include "earth/abi.h"
 #include "global/LocalTest.h"
@@ -26,7 +27,7 @@ constexpr uint64_t MostQueuedBytes = 6 << 20;
 static_assert(sizeof(earth_gather) == 40);
 
 struct Wanted {
-  Value *Address; // Fixed, or else the variable that holds it.
+  AllocaInst *Address; // Set just before the cut.
   AllocaInst *Variable;
   uint64_t Size;
   AllocaInst *Addresses = nullptr, *Values = nullptr;
@@ -105,19 +106,23 @@ private:
     return Arrays.back();
   }
 
-  // Each becomes a variable, which the lane finds set when it goes on.
+  // Each becomes a variable, which the lane finds set when it goes on. Its address is read before
+  // the cut, and so stays live through any earlier ones.
   SmallVector<Wanted, 2> takeLoads(const Cut &At) {
     SmallVector<Wanted, 2> Taken;
     for (LoadInst *Load : At.Gathered) {
-      auto *Reload = dyn_cast<LoadInst>(Load->getPointerOperand());
-      const bool IsVariable = Reload && Reload->getParent() == At.Block;
-      AllocaInst *Variable = One.Variables.emplace_back(allocate(Load->getType(), "gathered"));
-      Taken.push_back(
-          {(IsVariable ? Reload : Load)->getPointerOperand(), Variable, accessedBytes(*Load)});
-      Load->replaceAllUsesWith(IRBuilder<>(Load).CreateLoad(Load->getType(), Variable));
+      Instruction *BeforeCut = At.Block->getSinglePredecessor()->getTerminator();
+      Value *Pointer = Load->getPointerOperand();
+      if (auto *Reload = dyn_cast<LoadInst>(Pointer); Reload && Reload->getParent() == At.Block)
+        moveBefore(*Reload, *BeforeCut);
+      const Wanted &Added =
+          Taken.emplace_back(Wanted{allocate(Builder.getInt64Ty(), "address"),
+                                    allocate(Load->getType(), "gathered"), accessedBytes(*Load)});
+      IRBuilder<> Before(BeforeCut);
+      Before.CreateStore(Before.CreatePtrToInt(Pointer, Before.getInt64Ty()), Added.Address);
+      One.Variables.push_back(Added.Variable);
+      Load->replaceAllUsesWith(IRBuilder<>(Load).CreateLoad(Load->getType(), Added.Variable));
       Load->eraseFromParent();
-      if (IsVariable)
-        Reload->eraseFromParent();
     }
     return Taken;
   }
@@ -276,12 +281,8 @@ private:
     Builder.CreateStore(plusOne(Lane), Waiting.Length);
     if (Filled)
       Lane = Builder.CreateNUWAdd(read(Filled), Lane);
-    for (const Wanted &Each : Waiting.Gathers) {
-      Value *Address =
-          isa<AllocaInst>(Each.Address) ? read(cast<AllocaInst>(Each.Address)) : Each.Address;
-      Builder.CreateStore(Builder.CreatePtrToInt(Address, Builder.getInt64Ty()),
-                          slot(Each.Addresses, Lane));
-    }
+    for (const Wanted &Each : Waiting.Gathers)
+      Builder.CreateStore(read(Each.Address), slot(Each.Addresses, Lane));
     for (const auto &[Variable, Array] : Waiting.Saved)
       Builder.CreateStore(read(Variable), slot(Array, Lane));
     for (const auto &[Variable, Of] : Waiting.Flushed)
