@@ -78,7 +78,8 @@ class Step:
         is_annotated = self.rng.random() < 0.7
         kind = self.rng.choice(["int", "long", "unsigned"])
         header = self.rng.choice([
-            f"{kind} i = 0; i < n; ++i", f"{kind} i = 1; i < n; i += 3", "long i = n - 1; i >= 0; --i",
+            f"{kind} i = 0; i < n; ++i", f"{kind} i = 1; i < n; i += 3",
+            "long i = n - 1; i >= 0; --i",
         ])  # fmt: skip
         body = "\n    ".join(self.statement(is_annotated) for _ in range(self.rng.randint(1, 3)))
         return f"""static void {name}(long n, u64 seed) {{
@@ -96,7 +97,8 @@ class Step:
 def _set_up(rng: Random, array: str) -> str:
     allocation = rng.choice([
         "earth_global_alloc(n, sizeof *a)", "earth_global_alloc(n, sizeof *a)",
-        "earth_global_alloc(n * sizeof *a, 1)", f"earth_global_alloc_on(n, sizeof *a, {rng.randrange(5)})",
+        "earth_global_alloc(n * sizeof *a, 1)",
+        f"earth_global_alloc_on(n, sizeof *a, {rng.randrange(5)})",
         f"earth_global_alloc_cyclic(n, sizeof *a, {rng.choice([1, 7, 600])})",
     ])  # fmt: skip
     return f"""  {array} = {allocation};

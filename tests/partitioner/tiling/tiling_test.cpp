@@ -111,8 +111,8 @@ TEST_F(tilings, a_larger_cache_gives_larger_tiles_with_long_rows) {
   const auto sizes = [&](long bytes) {
     return choose_sizes(code, find_dependences(code).all, {code.loop(0), code.loop(1)}, {bytes});
   };
-  EXPECT_THAT(sizes(32 << 10), testing::ElementsAre(32, 256));
-  EXPECT_THAT(sizes(128 << 10), testing::ElementsAre(64, 512));
+  EXPECT_THAT(sizes(32 << 10), testing::ElementsAre(16, 512));
+  EXPECT_THAT(sizes(128 << 10), testing::ElementsAre(32, 1024));
 }
 
 TEST_F(tilings, a_small_instance_has_the_edges_of_a_wavefront) {
