@@ -52,7 +52,7 @@ inline bytes take(bytes &from, size_t size) {
 
 template <class Value> Value take(bytes &from) {
   Value value;
-  std::memcpy(&value, take(from, sizeof value).data(), sizeof value);
+  std::memcpy(static_cast<void *>(&value), take(from, sizeof value).data(), sizeof value);
   return value;
 }
 

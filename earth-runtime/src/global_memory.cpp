@@ -18,7 +18,7 @@ constexpr auto plain_segments = [] {
 }();
 
 // NOLINTNEXTLINE(performance-no-int-to-ptr)
-char *plain(uint64_t address) { return reinterpret_cast<char *>(address); }
+char *as_pointer(uint64_t address) { return reinterpret_cast<char *>(address); }
 uint64_t address_of(const void *pointer) { return reinterpret_cast<uint64_t>(pointer); }
 
 void *allocate(size_t count, size_t size, nodes::placement where) {
@@ -27,7 +27,7 @@ void *allocate(size_t count, size_t size, nodes::placement where) {
   const int before = errno;
   const uint64_t address = job->allocate(count, size, where);
   errno = address != 0 ? before : ENOMEM;
-  return plain(address);
+  return as_pointer(address);
 }
 
 } // namespace
@@ -70,35 +70,37 @@ void earth_global_load(const earth_part *parts, uint64_t count) {
   if (job != nullptr)
     return job->load({parts, count});
   for (const earth_part &part : std::span(parts, count))
-    std::memcpy(part.value, plain(part.address), part.size);
+    std::memcpy(part.value, as_pointer(part.address), part.size);
 }
 
 void earth_global_store(uint64_t address, const void *value, uint64_t size) {
   const errno_keeper keeper;
   job != nullptr ? job->store(address, value, size)
-                 : void(std::memcpy(plain(address), value, size));
+                 : void(std::memcpy(as_pointer(address), value, size));
 }
 
 void earth_global_move(uint64_t to, uint64_t from, uint64_t size) {
   const errno_keeper keeper;
-  job != nullptr ? job->move(to, from, size) : void(std::memmove(plain(to), plain(from), size));
+  job != nullptr ? job->move(to, from, size)
+                 : void(std::memmove(as_pointer(to), as_pointer(from), size));
 }
 
 void earth_global_fill(uint64_t address, int byte, uint64_t size) {
   const errno_keeper keeper;
-  job != nullptr ? job->fill(address, byte, size) : void(std::memset(plain(address), byte, size));
+  job != nullptr ? job->fill(address, byte, size)
+                 : void(std::memset(as_pointer(address), byte, size));
 }
 
 uint64_t earth_global_exchange(uint64_t address, uint64_t size, uint64_t expected,
                                uint64_t desired) {
   const errno_keeper keeper;
   return job != nullptr ? job->exchange(address, size, expected, desired)
-                        : nodes::exchange_here(plain(address), size, expected, desired);
+                        : nodes::exchange_here(as_pointer(address), size, expected, desired);
 }
 
 void earth_global_add(uint64_t address, uint64_t size, uint64_t term) {
   const errno_keeper keeper;
-  job != nullptr ? job->add(address, size, term) : nodes::add_here(plain(address), size, term);
+  job != nullptr ? job->add(address, size, term) : nodes::add_here(as_pointer(address), size, term);
 }
 
 void earth_global_expose(uint64_t address, const char *function) {

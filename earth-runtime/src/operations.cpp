@@ -17,7 +17,7 @@ namespace {
 
 uint64_t address_of(const void *pointer) { return reinterpret_cast<uint64_t>(pointer); }
 
-template <class Operation> void start(earth_slot *slot, Operation operation) {
+template <class Operation> void start_operation(earth_slot *slot, Operation operation) {
   struct record {
     Operation make;
     earth_slot *ended;
@@ -47,7 +47,7 @@ void start_invocation(bool is_placed, unsigned node, earth_thread *thread, const
   void *copy = earth_frame_alloc(size + 1);
   if (size > 0)
     std::memcpy(copy, frame, size);
-  start(nullptr, [=] {
+  start_operation(nullptr, [=] {
     job != nullptr ? job->invoke(is_placed ? &node : nullptr, thread, copy, size)
                    : earth_run(thread, copy);
     earth_frame_free(copy, size + 1);
@@ -62,16 +62,17 @@ using namespace earth::runtime;
 unsigned earth_this_node() { return job != nullptr ? job->node : 0; }
 
 void earth_get(void *to, const void *from, size_t size, earth_slot *slot) {
-  start(slot, [part = earth_part{address_of(from), to, size}] { earth_global_load(&part, 1); });
+  start_operation(slot,
+                  [part = earth_part{address_of(from), to, size}] { earth_global_load(&part, 1); });
 }
 
 void earth_put(void *to, const void *from, size_t size, earth_slot *slot) {
   earth_global_store(address_of(to), from, size);
-  start(slot, await_writes);
+  start_operation(slot, await_writes);
 }
 
 void earth_block_move(void *to, const void *from, size_t size, earth_slot *slot) {
-  start(slot, [=] {
+  start_operation(slot, [=] {
     earth_global_move(address_of(to), address_of(from), size);
     await_writes();
   });

@@ -27,7 +27,7 @@ static void stay_busy(void *frame) {
 }
 
 static void start(void *arguments) {
-  char **words = arguments;
+  char **words = (char **)arguments;
   const unsigned victim = (unsigned)atoi(words[2]);
   long EARTH_GLOBAL *table = earth_global_alloc(4, sizeof(long));
   for (unsigned node = 1; node < earth_node_count(); ++node)
