@@ -19,6 +19,7 @@ namespace earth::tiles {
 namespace {
 
 constexpr unsigned DeepestCondition = 4;
+constexpr unsigned MostTwins = 64;
 
 void findShape(Draft &Site, LoopShape &Shape) {
   if (const Obstacle Why = findLoopBlocks(Site, Shape))
@@ -304,7 +305,7 @@ NestDraft prepareNest(Draft &Site, const Loop &L, const LoopCandidate &Found) {
   dropHints(Site.function());
   mergeFixedLoads(*Shape.L, Site.get<DominatorTreeAnalysis>());
   findShape(Site, Shape);
-  while (mergeTwins(Site, *Shape.L))
+  for (unsigned Merged = 0; Merged < MostTwins && mergeTwins(Site, *Shape.L); ++Merged)
     findShape(Site, Shape);
   expandRows(Site, Shape);
   for (Loop *Each : Shape.L->getLoopsInPreorder())

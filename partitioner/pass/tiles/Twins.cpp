@@ -23,7 +23,8 @@ Value *expandAt(const SCEV *Of, Instruction &At, ScalarEvolution &Evolution) {
 }
 
 bool replaceIfOfTwins(PHINode &Phi, ScalarEvolution &Evolution) {
-  if (Phi.getNumIncomingValues() < 2 || !Evolution.isSCEVable(Phi.getType()))
+  // One of a single value is how that leaves a loop, and would be put back.
+  if (Phi.hasConstantValue() || !Evolution.isSCEVable(Phi.getType()))
     return false;
   const auto FormOf = [&](Value *Incoming) { return Evolution.getSCEV(Incoming); };
   if (!all_equal(map_range(Phi.incoming_values(), FormOf)))
