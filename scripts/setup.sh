@@ -15,7 +15,8 @@ build_packages=(cmake ninja-build clang-19 "clang-$llvm" "lld-$llvm" "llvm-$llvm
 test_packages=(autoconf automake ccache csmith g++ gdb gnuplot-nox googletest libbenchmark-dev
   libclang-rt-19-dev "libclang-rt-$llvm-dev" libcsmith-dev libeigen3-dev libgmock-dev libgtest-dev
   "libomp-$llvm-dev" libopenmpi-dev librapidcheck-dev libstarpu-dev libstb-dev libtbb-dev
-  libxxhash-dev "llvm-$llvm-tools" make man-db meson openmpi-bin pkg-config python3 spin)
+  libpolly-19-dev libxxhash-dev "llvm-$llvm-tools" make man-db meson openmpi-bin pkg-config python3
+  spin)
 
 install_missing() {
   local package missing=() as_root=()
