@@ -11,6 +11,8 @@ include(cmake/FindEarthLLVM.cmake)
 
 add_subdirectory(partitioner/graph)
 add_subdirectory(partitioner/schedule)
+add_subdirectory(partitioner/schedule/mapping)
+add_subdirectory(partitioner/dataflow)
 add_subdirectory(partitioner/tiling)
 add_subdirectory(partitioner/pass)
 add_subdirectory(partitioner/openmp)

@@ -14,6 +14,8 @@ endfunction()
 
 add_subdirectory(partitioner/graph)
 add_subdirectory(partitioner/schedule)
+add_subdirectory(partitioner/mapping)
+add_subdirectory(partitioner/dataflow)
 add_subdirectory(partitioner/tiling)
 add_subdirectory(earth-runtime)
 add_subdirectory(models)
