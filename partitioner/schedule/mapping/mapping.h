@@ -13,6 +13,7 @@ using task_index = std::uint32_t;
 using unit_index = std::uint32_t;
 
 struct platform {
+  // At least one.
   unit_index cpus = 1;
   unit_index gpus = 0;
 
@@ -24,6 +25,8 @@ struct task {
   double cpu = 0;
   // Empty if it cannot run on a GPU.
   std::optional<double> gpu = std::nullopt;
+  // From its end until its result exists. The unit is free meanwhile.
+  double latency = 0;
 };
 
 // Costs nothing if both ends are on one unit.
@@ -55,10 +58,19 @@ struct bus_transfer {
 
 struct schedule {
   std::vector<placement> tasks;
+  // In order of start. One that takes no time is left out.
   std::vector<bus_transfer> transfers;
+  // When the last result exists.
   double makespan = 0;
-  // What the scheduler has proved that no schedule can beat, if anything.
+  // What the scheduler has proved that no schedule can beat, if anything. Those of schedulers()
+  // always give one; it equals the makespan if that is proved optimal.
   std::optional<double> proven_bound = std::nullopt;
 };
+
+// Without its latency. The task must be able to run there.
+inline double duration(const problem &given, task_index index, unit_index unit) {
+  const task &work = given.tasks[index];
+  return given.machine.is_gpu(unit) ? work.gpu.value_or(work.cpu) : work.cpu;
+}
 
 } // namespace earth::mapping

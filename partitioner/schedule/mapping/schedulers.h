@@ -8,9 +8,13 @@
 
 namespace earth::mapping {
 
+struct scheduler;
+
 struct effort {
   // Only the mixed-integer program looks at the clock.
   double time_limit_seconds = 60;
+  // Whose schedule the mixed-integer program has to beat. Null for the default.
+  const scheduler *start_from = nullptr;
 };
 
 struct scheduler {
