@@ -69,7 +69,11 @@ int parse_and_run(int argc, char **argv, const std::function<void(command)> &dec
   } catch (const CLI::Success &help_or_version) {
     return app.exit(help_or_version);
   }
-  if (app.get_subcommands().empty())
+  const CLI::App *chosen = &app;
+  while (!chosen->get_subcommands().empty())
+    chosen = chosen->get_subcommands().front();
+  // With a filter, even an empty one, CLI11 lists those that are declared and not those given.
+  if (!chosen->get_subcommands({}).empty())
     throw CLI::RequiredError("a subcommand");
   return 0;
 }

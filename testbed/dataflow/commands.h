@@ -5,6 +5,13 @@
 
 namespace earth {
 
-inline void add_dataflow_commands(command) {}
+void add_analyze_command(command group);
+
+inline void add_dataflow_commands(command program) {
+  command group = program.add_subcommand("dataflow", "Work on a dataflow graph in DIF or SDF3 XML");
+  add_analyze_command(group);
+  group.set_examples(
+      {"echo 'sdf g { topology { nodes = a, b; edges = e(a, b); } }' | earth dataflow analyze -"});
+}
 
 } // namespace earth

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <numeric>
 #include <optional>
 #include <string>
 #include <vector>
@@ -67,6 +68,11 @@ struct edge {
 
   [[nodiscard]] bool is_self_loop() const { return from == to; }
 };
+
+// The tokens of one firing in every phase.
+inline std::uint64_t sum_of(const std::vector<std::uint64_t> &rates) {
+  return std::accumulate(rates.begin(), rates.end(), std::uint64_t{0});
+}
 
 // Names are as in the file, so they may hold anything. They are unique among actors, among edges
 // and among parameters.
