@@ -5,6 +5,6 @@
 
 namespace earth {
 
-inline void add_map_command(command) {}
+void add_map_command(command program);
 
 } // namespace earth

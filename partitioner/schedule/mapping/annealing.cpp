@@ -10,13 +10,15 @@ namespace earth::mapping {
 namespace {
 
 // A round has about this many passes for each task, if the steps allow.
-constexpr double passes_per_task = 300;
-// As a share of the makespan per task on a unit.
-constexpr double hottest = 0.3;
-constexpr double coolest = 0.02;
+constexpr double passes_per_task = 150;
+// In units of the makespan over the number of tasks. Rounds start at 1 to 16 times the first.
+constexpr double least_first_heat = 0.3;
+constexpr double last_heat = 0.02;
 // The weight of the units' ends, which lead the search where the makespan stays the same.
 constexpr double spread_weight = 0.3;
-constexpr double loose_chance = 0.3;
+// That the tasks after a move choose their cores again. On 555 graphs with known optima, 0.1 left
+// 0.05% to the optimum, 0.3 left 0.08% and 0.6 left 0.12%. The other constants matter less.
+constexpr double loose_chance = 0.1;
 
 class annealer {
 public:
@@ -31,7 +33,7 @@ public:
     const double share = std::min(1.0, static_cast<double>(steps) / wanted);
     const double scale = share * share * best_.makespan / graph_.size();
     for (std::uint64_t round = 0; round < rounds && !is_optimal(); ++round)
-      cool(scale * hottest * (1 + static_cast<double>(round % 4)), scale * coolest, steps / rounds);
+      cool(scale * least_first_heat * (1U << round % 5), scale * last_heat, steps / rounds);
     return std::move(best_);
   }
 
@@ -108,7 +110,7 @@ private:
     }
     if (!random_.chance(loose_chance))
       return timer_.run(trial_, limit);
-    return timer_.run(trial_, limit, place + random_.below(2), graph_.size());
+    return timer_.run(trial_, limit, place + random_.below(2));
   }
 
   // Another unit: a neighbour's, or any.

@@ -1,4 +1,4 @@
-// 1. Take the best of HEFT, FCFS, one core alone, and one GPU with one core.
+// 1. Take the best of HEFT, FCFS, one core alone, the cores alone, and one GPU with one core.
 // 2. Search among list schedules. A greedy choice wastes what others need, so each trial puts
 //    prices on the cores, the GPUs and the transfers. It then schedules the mirrored graph in the
 //    order of the ends, and the graph again (Li and Willis, "An Iterative Scheduling Technique for
@@ -20,7 +20,9 @@ namespace {
 // A trial of the list search is three passes, over this many tasks and dependences in all trials.
 constexpr std::size_t list_extent = 1'200'000;
 constexpr std::size_t most_trials = 60;
-constexpr double annealing_steps_per_pair = 10000;
+// Of tasks. A step takes 3 to 5 ns.
+constexpr double annealing_steps_per_pair = 20'000;
+constexpr double least_annealing_steps = 1e6;
 constexpr double most_annealing_steps = 6e7;
 
 struct recipe {
@@ -62,14 +64,17 @@ private:
   }
 
   void try_simple_mappings() {
+    // Even at the bound, as its sums may round better.
+    keep(schedule_fcfs(graph_));
     if (is_optimal())
       return;
-    keep(schedule_fcfs(graph_));
     const std::vector<task_index> order = graph_.order_by(upward_keys(graph_, 1));
     std::vector<unit_index> units(graph_.size());
     keep(place_on(graph_, order, units));
     if (graph_.machine().gpus == 0)
       return;
+    constexpr double prohibitive = 1e9;
+    keep(place_greedily(graph_, order, {.gpu = prohibitive, .bus = prohibitive}));
     for (task_index index = 0; index < graph_.size(); ++index)
       units[index] = graph_.fits_gpu(index) ? graph_.machine().cpus : 0;
     keep(place_on(graph_, order, units));
@@ -142,8 +147,8 @@ private:
 } // namespace
 
 schedule schedule_best(const task_graph &graph, const bounds &least) {
-  const double steps =
-      std::min(annealing_steps_per_pair * graph.size() * graph.size(), most_annealing_steps);
+  const double steps = std::clamp(annealing_steps_per_pair * graph.size() * graph.size(),
+                                  least_annealing_steps, most_annealing_steps);
   return anneal(graph, least, list_search(graph, least).run(), static_cast<std::uint64_t>(steps));
 }
 

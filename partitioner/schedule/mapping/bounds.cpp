@@ -4,7 +4,7 @@
 //    or pays its transfer (after Colin and Chretienne, "C.P.M. Scheduling with Small Communication
 //    Delays and Task Duplication").
 // 2. The work of the tasks that cannot start before some time, spread over the units; and the same
-//    from the end.
+//    from the end. All the work, where using a GPU also loads the bus.
 // 3. The work and the idle time that each unit has at both ends (Carlier, "Scheduling Jobs with
 //    Release Dates and Tails on Identical Machines to Minimize the Makespan").
 #include "schedule/mapping/bounds.h"
@@ -67,36 +67,49 @@ std::vector<double> find_margins(const task_graph &graph, bool are_heads) {
   return margins;
 }
 
-// Work at a price for each kind of unit, such that all units together earn 1 in a unit of time. A
-// task pays at least the cheaper of its two prices, whichever they are.
-std::vector<double> price_work(const task_graph &graph, double gpu_share) {
-  const platform &machine = graph.machine();
-  std::vector<double> work(graph.size());
+// For each task, what it would take from the GPUs, spread over them, and from the bus for its
+// neighbours that are bound to cores. The two are mixed by `bus_share`.
+std::vector<double> work_off_cores(const task_graph &graph, double bus_share) {
+  std::vector<double> work(graph.size(), never);
   for (task_index index = 0; index < graph.size(); ++index) {
-    work[index] = graph[index].cpu * (1 - gpu_share) / machine.cpus;
-    if (graph.fits_gpu(index))
-      work[index] =
-          std::min(work[index], graph.duration(index, machine.cpus) * gpu_share / machine.gpus);
+    if (!graph.fits_gpu(index))
+      continue;
+    work[index] =
+        (1 - bus_share) * graph.duration(index, graph.machine().cpus) / graph.machine().gpus;
+    for (const auto arcs : {graph.inputs(index), graph.outputs(index)})
+      for (const arc &edge : arcs)
+        work[index] += graph.fits_gpu(edge.other) ? 0 : bus_share * edge.on_bus;
   }
   return work;
 }
 
-// The total is concave in the GPUs' share, so a ternary search finds the greatest.
-std::vector<double> dearest_work(const task_graph &graph) {
-  const auto total = [&](double share) {
-    const std::vector<double> work = price_work(graph, share);
-    return std::accumulate(work.begin(), work.end(), 0.0);
+double sum_of(const std::vector<double> &values) {
+  return std::accumulate(values.begin(), values.end(), 0.0);
+}
+
+// The makespan is at least any weighted mean of the loads on the cores and off them, and a task
+// adds at least the lesser of its two terms. The sum is concave in the weight, so a ternary search
+// finds the greatest. Returns its terms.
+std::vector<double> weigh_work(const task_graph &graph, double bus_share) {
+  const std::vector<double> off_cores = work_off_cores(graph, bus_share);
+  std::vector<double> work(graph.size());
+  const auto weigh = [&](double weight) {
+    for (task_index index = 0; index < graph.size(); ++index)
+      work[index] = std::min(graph[index].cpu * (1 - weight) / graph.machine().cpus,
+                             off_cores[index] == never ? never : off_cores[index] * weight);
+    return sum_of(work);
   };
   double low = 0;
   double high = graph.machine().gpus > 0 ? 1 : 0;
   while (high - low > 1e-12) {
     const double third = (high - low) / 3;
-    if (total(low + third) < total(high - third))
+    if (weigh(low + third) < weigh(high - third))
       low += third;
     else
       high -= third;
   }
-  return price_work(graph, low);
+  weigh(low);
+  return work;
 }
 
 double bound_late_work(std::span<const double> work, std::span<const double> before,
@@ -118,7 +131,7 @@ double bound_late_work(std::span<const double> work, std::span<const double> bef
 double sum_of_least(std::vector<double> values, std::size_t count) {
   std::ranges::sort(values);
   values.resize(count);
-  return std::accumulate(values.begin(), values.end(), 0.0);
+  return sum_of(values);
 }
 
 double find_grain(const problem &given) {
@@ -143,8 +156,10 @@ double find_grain(const problem &given) {
 bounds::bounds(const task_graph &graph)
     : heads(find_margins(graph, true)), tails(find_margins(graph, false)),
       grain(find_grain(graph.source())) {
-  const std::vector<double> work = dearest_work(graph);
+  const std::vector<double> work = weigh_work(graph, 0);
   makespan = std::max(bound_late_work(work, heads, tails), bound_late_work(work, tails, heads));
+  for (const double bus_share : {0.5, 1.0})
+    makespan = std::max(makespan, sum_of(weigh_work(graph, bus_share)));
   double total = 0;
   for (task_index index = 0; index < graph.size(); ++index) {
     total += graph.least_duration(index);

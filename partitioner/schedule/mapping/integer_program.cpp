@@ -147,8 +147,6 @@ integer_program::answer integer_program::minimise(const linear &objective, doubl
   model.passInEventHandler(&on_node);
   model.setIntegerTolerance(1e-7);
   model.setCutoffIncrement(least_gain);
-  model.setNumberStrong(0);
-  model.setNumberBeforeTrust(0);
   model.findIntegers(true);
   model.passInPriorities(ranks_.data(), false);
   model.branchAndBound();

@@ -61,10 +61,18 @@ public:
         best = std::move(timed);
     }
     const double bound = found.is_complete ? reached : std::min(found.bound, reached);
-    best.proven_bound = bound + 4 * tolerance >= scaled(best.makespan)
-                            ? best.makespan
-                            : least_.round_up(std::max(bound - tolerance, 0.0) / horizon * known_);
+    const bool is_proved =
+        !calls_for_another(best) && bound + 4 * tolerance >= scaled(best.makespan);
+    const double proved =
+        is_proved ? best.makespan
+                  : least_.round_up(std::max(bound - tolerance, 0.0) / horizon * known_);
+    best.proven_bound = std::max(best.proven_bound.value_or(0), proved);
     return best;
+  }
+
+  // The tolerances are shares of the horizon, and so too coarse for a far shorter schedule.
+  [[nodiscard]] bool calls_for_another(const schedule &found) const {
+    return found.makespan < known_ / 2;
   }
 
 private:
@@ -86,8 +94,12 @@ private:
     linear start;
   };
 
-  // Whatever is longer than the horizon is equally impossible.
-  [[nodiscard]] double scaled(double time) const { return std::min(time / known_, 1.0) * horizon; }
+  // Whatever is longer than the horizon is equally impossible. Times near the solver's own
+  // tolerances lead it to false proofs, so they count as none.
+  [[nodiscard]] double scaled(double time) const {
+    const double length = std::min(time / known_, 1.0) * horizon;
+    return length < tolerance / 10 ? 0 : length;
+  }
 
   [[nodiscard]] bool precedes(task_index first, task_index second) const {
     return tasks_[second].ancestors[first];
@@ -275,10 +287,13 @@ void check_program_size(const problem &given) {
 
 schedule schedule_milp(const task_graph &graph, const bounds &least, schedule start,
                        std::chrono::steady_clock::time_point deadline) {
-  if (least.is_reached_by(start.makespan))
-    return start;
-  formulation program(graph, least, start.makespan);
-  return program.improve(std::move(start), deadline);
+  while (!least.is_reached_by(start.makespan) && std::chrono::steady_clock::now() < deadline) {
+    formulation program(graph, least, start.makespan);
+    start = program.improve(std::move(start), deadline);
+    if (!program.calls_for_another(start))
+      break;
+  }
+  return start;
 }
 
 } // namespace earth::mapping

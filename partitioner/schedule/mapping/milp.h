@@ -11,7 +11,7 @@ namespace earth::mapping {
 // Throws input_error, which states the limit, if the program would be too large.
 void check_program_size(const problem &given);
 
-// Returns `start` if it finds nothing shorter by the deadline. Sets the proven bound.
+// Returns `start` if it finds nothing shorter by the deadline. Raises the proven bound.
 schedule schedule_milp(const task_graph &graph, const bounds &least, schedule start,
                        std::chrono::steady_clock::time_point deadline);
 

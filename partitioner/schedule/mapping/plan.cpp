@@ -20,7 +20,7 @@ plan_timer::plan_timer(const task_graph &graph, std::span<const double> tails)
     : graph_(graph), tails_(tails), starts_(graph.size()), done_(graph.size()),
       free_(graph.machine().units()), arrivals_(graph.source().dependences.size()) {}
 
-double plan_timer::run(plan &subject, double limit, std::size_t loose_from, std::size_t loose_to) {
+double plan_timer::run(plan &subject, double limit, std::size_t loose_from) {
   const platform &machine = graph_.machine();
   std::ranges::fill(free_, 0);
   bus_.clear();
@@ -28,7 +28,7 @@ double plan_timer::run(plan &subject, double limit, std::size_t loose_from, std:
   for (std::size_t place = 0; place < subject.order.size(); ++place) {
     const task_index index = subject.order[place];
     unit_index &unit = subject.units[index];
-    if (place >= loose_from && place < loose_to && !machine.is_gpu(unit))
+    if (place >= loose_from && !machine.is_gpu(unit))
       unit = earliest_core(subject, index);
     starts_[index] = std::max(free_[unit], gather(subject, index));
     const double end = starts_[index] + graph_.duration(index, unit);

@@ -22,10 +22,9 @@ public:
   // `tails` are lower bounds on the time after each task's end.
   plan_timer(const task_graph &graph, std::span<const double> tails);
 
-  // The makespan, or `never` once it is sure to pass `limit`. Tasks that are on cores, at the
-  // places of the order from `loose_from` up to `loose_to`, first move to the core where they start
-  // first.
-  double run(plan &subject, double limit, std::size_t loose_from = 0, std::size_t loose_to = 0);
+  // The makespan, or `never` once it is sure to pass `limit`. From the place `loose_from` of the
+  // order on, a task that is on a core first moves to the core where it starts soonest.
+  double run(plan &subject, double limit, std::size_t loose_from = SIZE_MAX);
 
   // These describe the last run, which must have come to its end.
   [[nodiscard]] schedule result(const plan &subject) const;

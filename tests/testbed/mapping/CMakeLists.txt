@@ -1,0 +1,1 @@
+target_sources(testbed_tests PRIVATE map_command_test.cpp)
