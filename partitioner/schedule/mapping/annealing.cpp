@@ -9,6 +9,8 @@
 namespace earth::mapping {
 namespace {
 
+// Past this the steps allow too few passes to matter, and one pass may be quadratic in transfers.
+constexpr std::size_t largest_extent = 50'000;
 // A round has about this many passes for each task, if the steps allow.
 constexpr double passes_per_task = 150;
 // In units of the makespan over the number of tasks. Rounds start at 1 to 16 times the first.
@@ -201,7 +203,7 @@ private:
 } // namespace
 
 schedule anneal(const task_graph &graph, const bounds &least, schedule start, std::uint64_t steps) {
-  if (least.is_reached_by(start.makespan))
+  if (least.is_reached_by(start.makespan) || graph.extent() > largest_extent)
     return start;
   return annealer(graph, least, std::move(start)).run(steps);
 }
