@@ -113,6 +113,7 @@ private:
   // The last to end goes first, in the graph that runs the other way.
   static std::vector<task_index> turn_round(const task_graph &other_way, const schedule &timed) {
     std::vector<double> keys;
+    keys.reserve(other_way.size());
     for (task_index index = 0; index < other_way.size(); ++index)
       keys.push_back(
           -(timed.tasks[index].start + other_way.duration(index, timed.tasks[index].unit)));
@@ -131,6 +132,7 @@ private:
     const schedule backwards = place_greedily(mirror_, order, how.price);
     order = turn_round(graph_, backwards);
     std::vector<unit_index> units;
+    units.reserve(graph_.size());
     for (const placement &place : backwards.tasks)
       units.push_back(place.unit);
     length = std::min(length, keep(place_on(graph_, order, units)));
