@@ -24,25 +24,27 @@ const parameter *scope::parameter_named_by(const value &given) const {
                                                                    : nullptr;
 }
 
-const value &scope::resolved(file_place place, const value &given) const {
+const value *scope::preset_of(file_place place, const value &given) const {
   const parameter *named = parameter_named_by(given);
   if (named == nullptr)
-    return given;
+    return nullptr;
   if (!named->preset)
     place.refuse("the parameter " + excerpt(given.spelling) + " has no value");
   guard_.count_values(place, named->preset->spelling.size() / sizeof(value));
-  return *named->preset;
+  return &*named->preset;
 }
 
 const std::string &scope::single_word(file_place place, const value &given) const {
-  const value &meant = resolved(place, given);
+  const value *preset = preset_of(place, given);
+  const value &meant = preset != nullptr ? *preset : given;
   if (meant.is == value::kind::list)
     place.refuse("expected a single value, found a list");
   return meant.spelling;
 }
 
 std::vector<std::string> scope::words(const assignment &setting) const {
-  const value &meant = resolved(at(setting), *setting.assigned);
+  const value *preset = preset_of(at(setting), *setting.assigned);
+  const value &meant = preset != nullptr ? *preset : *setting.assigned;
   if (meant.is != value::kind::list)
     return {meant.spelling};
   std::vector<std::string> result;

@@ -28,7 +28,8 @@ public:
 private:
   [[nodiscard]] file_place at(const assignment &setting) const;
   [[nodiscard]] const parameter *parameter_named_by(const value &given) const;
-  [[nodiscard]] const value &resolved(file_place place, const value &given) const;
+  // Null unless the value names a parameter.
+  [[nodiscard]] const value *preset_of(file_place place, const value &given) const;
   [[nodiscard]] const std::string &single_word(file_place place, const value &given) const;
   [[nodiscard]] std::vector<std::string> words(const assignment &setting) const;
   [[nodiscard]] value with_flat_names(file_place place, value given) const;

@@ -107,7 +107,7 @@ bool token_game::has_tokens_to_spare_on_every_cycle() {
   for (const channel &link : channels_) {
     const std::uint64_t need = link.consumed.per_round();
     const std::uint64_t unit = std::gcd(link.produced.per_round(), need);
-    const fixed_point tokens = fixed_point{link.initial / unit * unit} - (need - unit);
+    const fixed_point tokens = fixed_point{link.initial - link.initial % unit} - (need - unit);
     spare.push_back(std::min(tokens * one / link.per_iteration, one << 32) - 2);
   }
   std::vector<fixed_point> distance(players_.size());

@@ -142,7 +142,7 @@ TEST(dif, refuses_a_refinement_that_does_not_fit) {
       {"s = b; i : e; } topology { edges = f(a, b);", R"("f" reaches no actor)"},
       {R"(s = b; i : e; } topology { nodes = b.x;)", "two have this name"}};
   for (const auto &[statements, cause] : mistakes)
-    EXPECT_THAT(refusal_to_read(inner + pair_with("refinement { " + statements + " }")),
+    EXPECT_THAT(refusal_to_read(pair_with("refinement { " + statements + " }").insert(0, inner)),
                 HasSubstr(cause));
 }
 
