@@ -1,6 +1,8 @@
 # libearth.so, and the headers that programs include.
 
-set(EARTH_RUNTIME_HEADERS earth.h earth/abi.h earth/nodes.h earth/runtime.h)
+set(EARTH_RUNTIME_HEADERS earth.h earth/abi.h earth/dataflow.h earth/dataflow/actors.h
+    earth/dataflow/network.h earth/dataflow/ports.h earth/dataflow/profile.h earth/gpu.h
+    earth/nodes.h earth/runtime.h)
 foreach(header IN LISTS EARTH_RUNTIME_HEADERS)
   set(copy "${PROJECT_BINARY_DIR}/include/${header}")
   add_custom_command(

@@ -117,3 +117,11 @@ void forget_device_after_fork() {
 }
 
 } // namespace earth::runtime
+
+earth::gpu *earth_open_gpu(unsigned number) {
+  using namespace earth::runtime;
+  if (is_device_ruled_out() || !(is_device_forced() || look_for_driver()))
+    return nullptr;
+  earth::offload::backend *device = start_device();
+  return device != nullptr ? device->open_gpu(number) : nullptr;
+}

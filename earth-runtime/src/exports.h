@@ -3,5 +3,6 @@
 
 #pragma GCC visibility push(default)
 #include <earth/abi.h>
+#include <earth/gpu.h>
 #include <earth/runtime.h>
 #pragma GCC visibility pop

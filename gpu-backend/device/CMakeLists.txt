@@ -7,9 +7,10 @@ function(earth_add_device_core target)
   find_package(Threads REQUIRED)
   set(root "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
   set(sources
-      access_log.cpp coherence.cpp cuda_device.cpp cuda_driver.cpp footprint.cpp grids.cpp
-      host_device.cpp host_queue.cpp memory_pool.cpp mirrors.cpp pattern.cpp queue_set.cpp
-      readable.cpp report.cpp residence.cpp timeline.cpp uploader.cpp write_back.cpp)
+      access_log.cpp coherence.cpp cuda_device.cpp cuda_driver.cpp device_backend.cpp
+      event_wait.cpp footprint.cpp grids.cpp hand_gpu.cpp host_device.cpp host_queue.cpp
+      memory_pool.cpp mirrors.cpp pattern.cpp queue_set.cpp readable.cpp report.cpp residence.cpp
+      timeline.cpp uploader.cpp write_back.cpp)
   list(TRANSFORM sources PREPEND "${root}/")
   add_library(${target} STATIC ${sources})
   earth_precompile_headers(${target} chrono map thread)

@@ -40,13 +40,14 @@ void append_lines(std::string &cause, std::string_view text) {
 
 class cuda_device final : public device {
 public:
-  status open(const char *library) {
+  status open(const char *library, unsigned number) {
+    library_ = library;
     const neutral_scope neutral; // The driver starts OS threads.
     if (std::string why; !api_.load(library, why))
       return {outcome::failed, why};
     int gpu = 0;
     size_t memory = 0;
-    status result = find_gpu(gpu);
+    status result = find_gpu(number, gpu);
     if (result.ok())
       result = call(api_.total_memory, &memory, gpu);
     if (result.ok())
@@ -64,6 +65,11 @@ public:
   const device_traits &traits() const override { return traits_; }
   bool is_closing() const override { return process_is_exiting.load(std::memory_order_relaxed); }
 
+  std::unique_ptr<device> open_another(unsigned number) override {
+    auto other = std::make_unique<cuda_device>();
+    return other->open(library_.c_str(), number).ok() ? std::move(other) : nullptr;
+  }
+
   // The driver aligns every allocation to at least 256 bytes.
   status allocate(uint64_t size, device_address &address) override {
     cuda::address allocated = 0;
@@ -77,7 +83,7 @@ public:
 
   status allocate_staging(uint64_t size, std::byte *&memory) override {
     void *pinned = nullptr;
-    status result = in_context(api_.allocate_pinned, &pinned, size, 0U);
+    status result = in_context(api_.allocate_pinned, &pinned, size, cuda::pinned_for_all_contexts);
     memory = static_cast<std::byte *>(pinned);
     return result;
   }
@@ -136,6 +142,18 @@ public:
     return {};
   }
 
+  status load_entry(const earth_kernel_code &image, const char *name, code_handle &code) override {
+    const neutral_scope neutral;
+    cuda::module_handle loaded = nullptr;
+    cuda::function function = nullptr;
+    status result = load_module(reinterpret_cast<const char *>(&image + 1), loaded);
+    if (result.ok())
+      result = in_context(api_.get_function, &function, loaded, name);
+    if (result.ok())
+      code = reinterpret_cast<code_handle>(function);
+    return result;
+  }
+
   status launch(queue_handle queue, code_handle code, const grid &shape,
                 const earth_kernel_arguments &arguments) override {
     // The driver reads as much of the one parameter as the PTX declares, and does not write it.
@@ -170,13 +188,13 @@ private:
     return result;
   }
 
-  status find_gpu(int &gpu) const {
+  status find_gpu(unsigned number, int &gpu) const {
     int version = 0, major = 0, minor = 0;
     status result = call(api_.init, 0U);
     if (result.ok())
       result = call(api_.version, &version);
     if (result.ok())
-      result = call(api_.get_device, &gpu, 0);
+      result = call(api_.get_device, &gpu, static_cast<int>(number));
     if (result.ok())
       result = call(api_.get_attribute, &major, cuda::attribute::compute_capability_major, gpu);
     if (result.ok())
@@ -229,6 +247,7 @@ private:
     return result;
   }
 
+  std::string library_;
   cuda::driver api_;
   cuda::context context_ = nullptr;
   // Not tuned on a GPU. 256 threads fit a block whatever registers a kernel uses.
@@ -248,7 +267,7 @@ private:
 
 std::unique_ptr<device> open_cuda_device(const char *driver_library, std::string &why) {
   auto opened = std::make_unique<cuda_device>();
-  status result = opened->open(driver_library);
+  status result = opened->open(driver_library, 0);
   if (result.ok())
     return opened;
   why = std::move(result.cause);

@@ -39,6 +39,7 @@ enum class jit_option : unsigned {
 
 inline constexpr unsigned stream_non_blocking = 1;
 inline constexpr unsigned event_disable_timing = 2;
+inline constexpr unsigned pinned_for_all_contexts = 1;
 
 // X(member, the name in cuda.h, the symbol that this name stands for, parameters)
 #define EARTH_CUDA_FUNCTIONS(X)                                                                    \

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 
 namespace earth::offload {
@@ -47,6 +48,7 @@ struct device_traits {
   uint64_t most_pooled_bytes; // Of memory that no residence is using.
   uint64_t staging_bytes;     // Of one staging buffer; a multiple of 64.
   grid_limits grids;
+  bool is_host = false;
 };
 
 class device {
@@ -56,6 +58,8 @@ public:
   virtual const device_traits &traits() const = 0;
   // Whether the process has begun to exit, so that the device may go away under its users.
   virtual bool is_closing() const = 0;
+  // The device of the same kind with that number; this one is 0. Null if there is none.
+  virtual std::unique_ptr<device> open_another(unsigned number) = 0;
 
   // Aligned to EARTH_SHIFT_ALIGNMENT. No queue may be using memory that is recycled or freed.
   virtual status allocate(uint64_t size, device_address &address) = 0;
@@ -84,6 +88,9 @@ public:
 
   // Cheap after the first call for a kernel.
   virtual status load(const earth_kernel &kernel, code_handle &code) = 0;
+  // For a kernel that was written by hand. Each call loads it anew, and `image` must stay.
+  virtual status load_entry(const earth_kernel_code &image, const char *name,
+                            code_handle &code) = 0;
   // Copies the arguments before it returns.
   virtual status launch(queue_handle queue, code_handle code, const grid &shape,
                         const earth_kernel_arguments &arguments) = 0;

@@ -43,6 +43,14 @@ grid grid_for_loop(const grid_limits &limits, const earth_kernel &kernel,
   return shape;
 }
 
+grid grid_for_row(const grid_limits &limits, uint64_t iterations) {
+  iterations = std::max<uint64_t>(iterations, 1);
+  grid shape;
+  shape.threads_x = threads_for(iterations, limits.block_threads);
+  shape.blocks_x = blocks_for(iterations, shape.threads_x, limits.most_blocks);
+  return shape;
+}
+
 grid grid_for_merge(const grid_limits &limits, uint64_t partials) {
   const uint64_t wanted = (partials - 1) / limits.partials_per_merge + 1;
   grid shape;

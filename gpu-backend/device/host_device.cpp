@@ -32,7 +32,8 @@ device_traits host_traits() {
                     .widest_block = 2,
                     .most_blocks = 3,
                     .most_reducing = 3,
-                    .partials_per_merge = 3}};
+                    .partials_per_merge = 3},
+          .is_host = true};
 }
 
 status out_of_memory() { return {outcome::no_memory, "the host device is out of memory"}; }
@@ -43,6 +44,11 @@ public:
 
   const device_traits &traits() const override { return traits_; }
   bool is_closing() const override { return false; }
+
+  std::unique_ptr<device> open_another(unsigned) override {
+    const std::lock_guard lock(mutex_);
+    return make_host_device(next_seed_);
+  }
 
   status allocate(uint64_t size, device_address &address) override {
     {
@@ -132,6 +138,11 @@ public:
 
   status load(const earth_kernel &kernel, code_handle &code) override {
     code = reinterpret_cast<code_handle>(kernel.code);
+    return {};
+  }
+
+  status load_entry(const earth_kernel_code &image, const char *, code_handle &code) override {
+    code = reinterpret_cast<code_handle>(&image);
     return {};
   }
 

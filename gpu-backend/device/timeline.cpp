@@ -1,5 +1,7 @@
 #include "timeline.h"
 
+#include "event_wait.h"
+
 #include <boost/container/static_vector.hpp>
 
 #include <chrono>
@@ -14,22 +16,6 @@ namespace {
 constexpr uint64_t operations_per_mark = 32;
 
 constexpr size_t most_suspects = 64;
-
-struct poll {
-  device &owner;
-  event_handle event;
-  status result = {};
-
-  static bool has_ended(void *self) noexcept {
-    auto &state = *static_cast<poll *>(self);
-    try {
-      state.result = state.owner.query(state.event);
-    } catch (const std::bad_alloc &) {
-      state.result.kind = outcome::failed; // Only the message of a failure is allocated.
-    }
-    return state.result.kind != outcome::pending;
-  }
-};
 
 } // namespace
 
@@ -117,10 +103,7 @@ const timeline::mark_state &timeline::mark_after(ticket operation) {
 }
 
 void timeline::await_mark(const mark_state &mark) {
-  poll state{device_, mark.event};
-  if (!poll::has_ended(&state))
-    host_.await(poll::has_ended, &state);
-  check(state.result);
+  check(await_event(device_, host_, mark.event));
   note_ended(mark.implies);
 }
 

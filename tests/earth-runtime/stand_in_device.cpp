@@ -141,6 +141,7 @@ struct pretended_backend final : backend {
   residence *begin_residence() override {
     return has("no_room") ? nullptr : new pretended_residence;
   }
+  earth::gpu *open_gpu(unsigned) override { return nullptr; }
 } only_backend;
 
 } // namespace

@@ -50,6 +50,7 @@ static_assert(equal(jit_option::error_log_buffer, CU_JIT_ERROR_LOG_BUFFER));
 static_assert(equal(jit_option::error_log_buffer_size, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES));
 static_assert(equal(stream_non_blocking, CU_STREAM_NON_BLOCKING));
 static_assert(equal(event_disable_timing, CU_EVENT_DISABLE_TIMING));
+static_assert(equal(pinned_for_all_contexts, CU_MEMHOSTALLOC_PORTABLE));
 
 static_assert(equal(fake_cuda::invalid_value, CUDA_ERROR_INVALID_VALUE));
 static_assert(equal(fake_cuda::not_initialized, CUDA_ERROR_NOT_INITIALIZED));

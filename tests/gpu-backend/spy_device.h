@@ -56,6 +56,9 @@ public:
 
   const device_traits &traits() const override { return shown_traits; }
   bool is_closing() const override { return inner_.is_closing(); }
+  std::unique_ptr<device> open_another(unsigned number) override {
+    return inner_.open_another(number);
+  }
 
   status allocate(uint64_t size, device_address &address) override {
     return pass({"allocate", nullptr, size}, [&] { return inner_.allocate(size, address); });
@@ -103,6 +106,9 @@ public:
   }
   status load(const earth_kernel &kernel, code_handle &code) override {
     return pass({"load"}, [&] { return inner_.load(kernel, code); });
+  }
+  status load_entry(const earth_kernel_code &image, const char *name, code_handle &code) override {
+    return pass({"load"}, [&] { return inner_.load_entry(image, name, code); });
   }
   status launch(queue_handle queue, code_handle code, const grid &shape,
                 const earth_kernel_arguments &arguments) override {

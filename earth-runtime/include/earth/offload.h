@@ -3,6 +3,7 @@
 #pragma once
 
 #include <earth/abi.h>
+#include <earth/gpu.h>
 
 #include <cstddef>
 #include <cstdint>
@@ -66,6 +67,8 @@ class backend {
 public:
   // Null if the device has no room for another, or the process is exiting.
   virtual residence *begin_residence() = 0;
+  // As earth_open_gpu.
+  virtual gpu *open_gpu(unsigned number) = 0;
 
 protected:
   ~backend() = default;

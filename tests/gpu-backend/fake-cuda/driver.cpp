@@ -11,6 +11,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
@@ -112,7 +113,7 @@ uint64_t allocate_in(allocations &table, size_t size) {
 
 // From ".entry earth_kernel(.param .align 8 .b8 name[SIZE])", or 0.
 size_t parameter_size_in(std::string_view ptx) {
-  const size_t bracket = ptx.find_first_of("[)", ptx.find(".entry earth_kernel"));
+  const size_t bracket = ptx.find_first_of("[)", ptx.find(".entry "));
   return bracket != ptx.npos && ptx[bracket] == '[' ? std::strtoul(&ptx[bracket + 1], nullptr, 10)
                                                     : 0;
 }
@@ -360,7 +361,9 @@ result cuModuleUnload(module_handle loaded) {
 
 result cuModuleGetFunction(function *found, module_handle loaded, const char *name) {
   return in_context(__func__, [&](gpu &) {
-    return std::strcmp(name, "earth_kernel") == 0 ? give(found, &loaded->entry) : not_found;
+    const std::string_view ptx = reinterpret_cast<const char *>(loaded->entry.code + 1);
+    const bool is_there = ptx.find(std::string(".entry ") + name + "(") != ptx.npos;
+    return is_there ? give(found, &loaded->entry) : not_found;
   });
 }
 
