@@ -13,6 +13,7 @@ configure_file("${templates}/EarthConfig.cmake.in" "${generated}/EarthConfig.cma
 write_basic_package_version_file("${generated}/EarthConfigVersion.cmake"
   COMPATIBILITY SameMinorVersion)
 install(FILES "${generated}/EarthConfig.cmake" "${generated}/EarthConfigVersion.cmake"
+              "${templates}/EarthDataflow.cmake" "${templates}/EarthKernels.cmake"
               "${templates}/EarthPass.cmake" DESTINATION lib/cmake/Earth)
 install(EXPORT EarthRuntime NAMESPACE Earth:: DESTINATION lib/cmake/Earth)
 install(EXPORT EarthPartitioner NAMESPACE Earth:: DESTINATION lib/cmake/Earth)

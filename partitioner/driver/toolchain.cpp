@@ -83,6 +83,10 @@ fs::path installation::static_script() const {
   return require(prefix_ / "lib/earth-static.ld", "the linker script for -static");
 }
 
+fs::path installation::dataflow_library() const {
+  return require(prefix_ / "lib/libearth-dataflow.a", "the library for dataflow graphs");
+}
+
 fs::path installation::c_driver() const { return require(prefix_ / "bin/earthcc", "earthcc"); }
 
 } // namespace earth::driver

@@ -27,6 +27,7 @@ public:
   std::filesystem::path static_runtime() const;
   std::filesystem::path static_checker() const;
   std::filesystem::path static_script() const;
+  std::filesystem::path dataflow_library() const;
   std::filesystem::path c_driver() const;
   std::filesystem::path headers() const { return prefix_ / "include"; }
 

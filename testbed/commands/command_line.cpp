@@ -38,6 +38,13 @@ option command::add_texts(const option_text &text, std::vector<std::string> &val
       .shows_default(fmt::to_string(fmt::join(values, ",")));
 }
 
+option command::add_repeated(const option_text &text, std::vector<std::string> &values) {
+  const auto add = [&values](const std::string &given) { values.push_back(given); };
+  return option(handle_->add_option_function<std::string>(text.names, add, text.help)
+                    ->type_name(text.value)
+                    ->trigger_on_parse());
+}
+
 option command::add_parsed(const option_text &text,
                            const std::function<void(const std::string &)> &parse) {
   return option(handle_->add_option_function<std::string>(text.names, parse, text.help)

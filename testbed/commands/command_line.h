@@ -72,6 +72,8 @@ public:
   option add_text(const option_text &text, std::string &value);
   // Separated by commas, unless they are positional.
   option add_texts(const option_text &text, std::vector<std::string> &values);
+  // One for each time that the option is given. Commas are part of a value.
+  option add_repeated(const option_text &text, std::vector<std::string> &values);
   option add_parsed(const option_text &text, const std::function<void(const std::string &)> &parse);
   option add_parsed_list(const option_text &text,
                          const std::function<void(const std::vector<std::string> &)> &parse);

@@ -25,8 +25,10 @@ std::vector<char *> as_pointers(std::vector<std::string> &words) {
 }
 
 // Open MPI opens a complaint with a row of dashes.
+// A compiler opens one with the files that included the faulty one.
 std::string first_line_with_a_word(const std::string &text) {
-  std::istringstream lines(text);
+  const std::size_t error = text.find(" error: ");
+  std::istringstream lines(error == text.npos ? text : text.substr(text.rfind('\n', error) + 1));
   for (std::string line; std::getline(lines, line);)
     if (std::ranges::any_of(line, [](unsigned char letter) { return std::isalpha(letter) != 0; }))
       return line;

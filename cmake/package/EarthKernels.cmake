@@ -1,0 +1,44 @@
+# Compiles kernels to PTX, which the driver compiles for the card at hand. So a program needs no CUDA
+# library to link or to start.
+
+# As a script: turns the file PTX into a C++ string literal in the file LITERAL.
+if(CMAKE_SCRIPT_MODE_FILE)
+  file(READ "${PTX}" text)
+  file(WRITE "${LITERAL}" "R\"earth_ptx(${text})earth_ptx\"\n")
+  return()
+endif()
+
+include_guard(GLOBAL)
+find_program(EARTH_NVCC nvcc HINTS ENV CUDA_PATH /usr/local/cuda PATH_SUFFIXES bin)
+
+# earth_add_kernels(TARGET FILE.cu MACRO) makes FILE.ptx.inc for TARGET's sources to include, and
+# defines MACRO for them. Without nvcc it does neither. The kernels get TARGET's include directories
+# and definitions.
+function(earth_add_kernels target source macro)
+  if(NOT EARTH_NVCC)
+    message(STATUS "No nvcc found: ${target} will not use a GPU")
+    return()
+  endif()
+  get_filename_component(source "${source}" ABSOLUTE)
+  get_filename_component(stem "${source}" NAME_WE)
+  set(directory "${CMAKE_CURRENT_BINARY_DIR}/${target}.kernels")
+  set(ptx "${directory}/${stem}.ptx")
+  set(includes "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
+  set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
+  file(MAKE_DIRECTORY "${directory}")
+  # Fusing a multiplication and an addition would give other bits than the host's.
+  add_custom_command(
+    OUTPUT "${ptx}.inc"
+    BYPRODUCTS "${ptx}"
+    COMMAND "${EARTH_NVCC}" --ptx -std=c++20 -arch=compute_75 -fmad=false --expt-relaxed-constexpr
+            "-I$<JOIN:${includes},;-I>" "-D$<JOIN:${definitions},;-D>" -MD -MF "${ptx}.d"
+            -MT "${ptx}.inc" "${source}" -o "${ptx}"
+    COMMAND "${CMAKE_COMMAND}" "-DPTX=${ptx}" "-DLITERAL=${ptx}.inc"
+            -P "${CMAKE_CURRENT_FUNCTION_LIST_FILE}"
+    DEPENDS "${source}"
+    DEPFILE "${ptx}.d"
+    COMMAND_EXPAND_LISTS VERBATIM)
+  target_sources(${target} PRIVATE "${ptx}.inc")
+  target_include_directories(${target} PRIVATE "${directory}")
+  target_compile_definitions(${target} PRIVATE ${macro})
+endfunction()
