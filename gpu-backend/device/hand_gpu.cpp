@@ -117,8 +117,9 @@ void *hand_gpu::allocate_pinned(size_t size) noexcept {
     return nullptr;
   const uint64_t rounded = std::bit_ceil(std::max<uint64_t>(size, least_bytes));
   const std::lock_guard lock(mutex_);
-  if (const auto idle = idle_pinned_.extract(rounded))
-    return idle.mapped();
+  if (const auto idle = idle_pinned_.lower_bound(rounded);
+      idle != idle_pinned_.end() && idle->first == rounded)
+    return idle_pinned_.extract(idle).mapped();
   std::byte *memory = nullptr;
   if (!device_.allocate_staging(rounded + alignment, memory).ok())
     return nullptr;
@@ -130,7 +131,8 @@ void *hand_gpu::allocate_pinned(size_t size) noexcept {
 void hand_gpu::release_pinned(void *memory) noexcept {
   const std::lock_guard lock(mutex_);
   if (const auto known = pinned_sizes_.find(memory); known != pinned_sizes_.end())
-    idle_pinned_.emplace(known->second, memory);
+    idle_pinned_.emplace_hint(idle_pinned_.lower_bound(known->second), known->second,
+                              memory); // Warmest first.
 }
 // NOLINTEND(bugprone-exception-escape, bugprone-unhandled-exception-at-new)
 

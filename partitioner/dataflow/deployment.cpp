@@ -177,9 +177,4 @@ mapping::problem one_block_of(const workload &work) {
   return block;
 }
 
-std::string name_of_unit(const mapping::platform &machine, unit_index unit) {
-  return machine.is_gpu(unit) ? fmt::format("gpu{}", unit - machine.cpus)
-                              : fmt::format("cpu{}", unit);
-}
-
 } // namespace earth::dataflow

@@ -45,7 +45,4 @@ deployment deploy(const application &given, const measured_costs &known, std::ui
 // What the schedulers of `earth map` are given. It leaves out the edges that have a lag.
 mapping::problem one_block_of(const workload &work);
 
-// As cpu0 or gpu1.
-std::string name_of_unit(const mapping::platform &machine, unit_index unit);
-
 } // namespace earth::dataflow

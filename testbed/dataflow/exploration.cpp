@@ -87,7 +87,7 @@ std::string exploration::format_gantt() const {
                                {"block 2", "#b5dfa8"},
                                {"block 3", "#dcc6ec"}}};
   for (unit_index unit = 0; unit < machine.units(); ++unit)
-    chart.lanes.push_back({name_of_unit(machine, unit)});
+    chart.lanes.push_back({unit_name(machine, unit)});
   if (machine.gpus > 0)
     chart.lanes.push_back({"bus", true});
   for (const activity &each :

@@ -18,17 +18,17 @@ pinned_actor parse_place(const graph &flow, const mapping::platform &machine,
   const std::size_t sign = text.rfind('=');
   if (sign == std::string::npos)
     throw input_error("--place", "expected ACTOR=UNIT, found " + excerpt(text));
-  const std::string name = text.substr(0, sign), unit_name = text.substr(sign + 1);
+  const std::string name = text.substr(0, sign), wanted = text.substr(sign + 1);
   const auto found = std::ranges::find(flow.actors, name, &actor::name);
   if (found == flow.actors.end())
     throw input_error("--place", "the graph has no actor " + excerpt(name));
   for (unit_index unit = 0; unit < machine.units(); ++unit)
-    if (name_of_unit(machine, unit) == unit_name)
+    if (unit_name(machine, unit) == wanted)
       return {static_cast<actor_index>(found - flow.actors.begin()), unit};
   throw input_error("--place",
                     fmt::format("with --cpus {} and --gpus {} there is no unit {}; units are "
                                 "named as cpu0 and gpu0",
-                                machine.cpus, machine.gpus, excerpt(unit_name)));
+                                machine.cpus, machine.gpus, excerpt(wanted)));
 }
 
 void check_scheduler(const std::string &name) {
@@ -122,7 +122,7 @@ json_report describe_plan(const planning_input &input, const deployment &plan) {
   json_report units = json_report::object();
   for (const task_index task : plan.order)
     for (const actor_index index : plan.vectorized.tasks[task].actors)
-      units[name_of_unit(plan.work.machine, plan.units[task])].push_back(flow.actors[index].name);
+      units[unit_name(plan.work.machine, plan.units[task])].push_back(flow.actors[index].name);
   return {{"degree", plan.vectorized.degree}, {"scheduler", plan.scheduler},
           {"period", plan.predicted.period},  {"latency", plan.predicted.latency},
           {"throughput", plan.throughput()},  {"units", units}};
@@ -130,11 +130,12 @@ json_report describe_plan(const planning_input &input, const deployment &plan) {
 
 std::vector<std::string> notes_on(const planning_input &input, std::span<const deployment> plans) {
   std::vector<std::string> notes;
-  bool knows_gpu = false;
+  bool knows_gpu = false, uses_gpu = false;
   for (const deployment &plan : plans) {
     for (const std::string &note : plan.vectorized.notes)
       if (std::ranges::count(notes, note) == 0)
         notes.push_back(note);
+    uses_gpu |= plan.work.machine.is_gpu(std::ranges::max(plan.units));
     knows_gpu |= std::ranges::any_of(
         plan.work.tasks, [](const mapping::task &task) { return task.gpu.has_value(); });
   }
@@ -142,7 +143,7 @@ std::vector<std::string> notes_on(const planning_input &input, std::span<const d
   if (input.costs.degrees.empty() && std::ranges::none_of(input.application.flow.actors, is_timed))
     notes.emplace_back(
         "with no --costs, every firing counts as 1; `earth dataflow profile` measures them");
-  if (input.request.machine.gpus > 0 && !knows_gpu)
+  if (input.request.machine.gpus > 0 && !knows_gpu && !uses_gpu)
     notes.emplace_back("no actor has a time on a GPU, so only single-gpu and --place use one");
   if (input.request.machine.gpus > 0 && input.costs.device == "host")
     notes.emplace_back(

@@ -34,11 +34,6 @@ std::vector<std::uint32_t> add_unit_lanes(gantt_chart &chart, const mapping::pla
 
 } // namespace
 
-std::string unit_name(const mapping::platform &machine, unit_index unit) {
-  return machine.is_gpu(unit) ? fmt::format("gpu{}", unit - machine.cpus)
-                              : fmt::format("cpu{}", unit);
-}
-
 gantt_chart chart_mapping(const mapping::problem &given, const mapping::schedule &result,
                           std::span<const std::string> names) {
   gantt_chart chart{.time_label = "time", .styles = {{"task on a core", "#8fcdf0"}}};

@@ -8,9 +8,6 @@
 
 namespace earth {
 
-// Such as cpu0 or gpu0.
-std::string unit_name(const mapping::platform &machine, mapping::unit_index unit);
-
 // A lane for each unit in use, and one for the bus. `names` are the tasks'.
 gantt_chart chart_mapping(const mapping::problem &given, const mapping::schedule &result,
                           std::span<const std::string> names);

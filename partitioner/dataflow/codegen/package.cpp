@@ -174,9 +174,9 @@ private:
     for (const task_edge &link : plan.vectorized.edges)
       if (const unit_index from = plan.units[link.from], to = plan.units[link.to];
           from != to && (machine.is_gpu(from) || machine.is_gpu(to)))
-        text += fmt::format("      // Transfer from {} to {} on edge {}.\n",
-                            name_of_unit(machine, from), name_of_unit(machine, to),
-                            string_literal(flow_.edges[link.carrier].name));
+        text +=
+            fmt::format("      // Transfer from {} to {} on edge {}.\n", unit_name(machine, from),
+                        unit_name(machine, to), string_literal(flow_.edges[link.carrier].name));
     text += fmt::format("      {{.name = {},\n       .degree = {},\n       .tasks = {{\n",
                         string_literal(plan.scheduler), plan.vectorized.degree);
     for (const task_index task : plan.order) {

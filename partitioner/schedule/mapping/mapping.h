@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace earth::mapping {
@@ -20,6 +21,12 @@ struct platform {
   [[nodiscard]] unit_index units() const { return cpus + gpus; }
   [[nodiscard]] bool is_gpu(unit_index unit) const { return unit >= cpus; }
 };
+
+// Such as cpu0 or gpu0.
+inline std::string unit_name(const platform &machine, unit_index unit) {
+  return machine.is_gpu(unit) ? "gpu" + std::to_string(unit - machine.cpus)
+                              : "cpu" + std::to_string(unit);
+}
 
 struct task {
   double cpu = 0;

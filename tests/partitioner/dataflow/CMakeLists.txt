@@ -1,1 +1,6 @@
 add_subdirectory(graph)
+
+add_executable(dataflow_compiler_tests costs_test.cpp cxx_text_test.cpp deployment_test.cpp vectorize_test.cpp)
+earth_use_googletest(dataflow_compiler_tests)
+target_link_libraries(dataflow_compiler_tests PRIVATE earth_dataflow_compiler GTest::gtest_main)
+gtest_discover_tests(dataflow_compiler_tests TEST_PREFIX dataflow.compiler.)
