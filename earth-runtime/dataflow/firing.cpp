@@ -110,9 +110,9 @@ bool is_enabled(job &next) {
     return false;
   for (condition &needed : next.conditions) {
     const uint64_t least = block + 1 - std::min(block + 1, needed.lag);
-    // Acquire pairs with the release of job::published.
-    if (needed.seen < least &&
-        (needed.seen = needed.blocks->load(std::memory_order_acquire)) < least)
+    if (needed.seen < least) // Acquire pairs with the release of job::published.
+      needed.seen = needed.blocks->load(std::memory_order_acquire);
+    if (needed.seen < least)
       return false;
   }
   return true;

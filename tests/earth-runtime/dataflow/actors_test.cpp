@@ -34,7 +34,7 @@ TEST(shipped_actors, fir_decimates_and_drops_a_firing_that_is_cut_short) {
 }
 
 TEST(shipped_actors, fir_names_itself_when_it_cannot_work) {
-  const auto make = [](std::vector<float> taps, uint64_t produced) {
+  const auto make = [](const std::vector<float> &taps, uint64_t produced) {
     return [=] { chain_of<source<>, fir<>, sink<>>({}, {taps}, {}, 1, produced); };
   };
   EXPECT_THAT(make({}, 1),

@@ -21,9 +21,8 @@ TEST(gpu_by_hand, runs_a_range_of_iterations_in_memory_of_its_own) {
   int *here = static_cast<int *>(device->allocate_pinned(size));
   earth::gpu_stream *stream = device->open_stream();
   stream->clear(there, size);
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  stream->launch(earth::kernel_of<squares>({}),
-                 earth::arguments_of(squares{reinterpret_cast<int *>(there)}, 2, 4));
+  const squares body{reinterpret_cast<int *>(there)}; // NOLINT(performance-no-int-to-ptr)
+  stream->launch(earth::kernel_of<squares>({}), earth::arguments_of(body, 2, 4));
   stream->copy_out(here, there, size);
   EXPECT_EQ(stream->finish(), nullptr);
   EXPECT_THAT(std::vector(here, here + 5), testing::ElementsAre(0, 0, 4, 9, 0));

@@ -16,6 +16,7 @@
 #include <earth/gpu.h>
 
 #include <algorithm>
+#include <concepts>
 #include <initializer_list>
 #include <span>
 #include <vector>
@@ -40,7 +41,9 @@ public:
   EARTH_HOST_DEVICE Token *begin() const { return first_; }
   EARTH_HOST_DEVICE Token *end() const { return first_ + count_; }
   // An input's history is at negative indices. Before the stream it is all zero bytes.
-  EARTH_HOST_DEVICE Token &operator[](ptrdiff_t index) const { return first_[index]; }
+  template <std::integral Index> EARTH_HOST_DEVICE Token &operator[](Index index) const {
+    return first_[static_cast<ptrdiff_t>(index)];
+  }
 
 private:
   Token *first_;
