@@ -26,11 +26,13 @@ function(earth_add_kernels target source macro)
   set(includes "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
   set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
   file(MAKE_DIRECTORY "${directory}")
-  # Fusing a multiplication and an addition would give other bits than the host's.
+  # Fusing a multiplication and an addition would give other bits than the host's. A call to a
+  # function that lacks EARTH_HOST_DEVICE would be dropped with only a warning.
   add_custom_command(
     OUTPUT "${ptx}.inc"
     BYPRODUCTS "${ptx}"
     COMMAND "${EARTH_NVCC}" --ptx -std=c++20 -arch=compute_75 -fmad=false --expt-relaxed-constexpr
+            -Werror=cross-execution-space-call
             "-I$<JOIN:${includes},;-I>" "-D$<JOIN:${definitions},;-D>" -MD -MF "${ptx}.d"
             -MT "${ptx}.inc" "${source}" -o "${ptx}"
     COMMAND "${CMAKE_COMMAND}" "-DPTX=${ptx}" "-DLITERAL=${ptx}.inc"

@@ -3,21 +3,13 @@
 // samples are those of any sequential order of firings, whatever the degree.
 #include "firing.h"
 
+#include "ending.h"
+
 namespace earth::dataflow::detail {
 namespace {
 
 // A timed run has at least so many blocks, if the stream does.
 constexpr uint64_t least_timed_blocks = 5;
-
-bool has_ended(const node &actor) {
-  return actor.last_firing.load(std::memory_order_relaxed) != endless;
-}
-
-void end(node &actor) {
-  actor.last_firing.store(actor.fired, std::memory_order_relaxed);
-  if (actor.outputs.empty())
-    actor.owner->home->whole->live_sinks.fetch_sub(1, std::memory_order_relaxed);
-}
 
 // A writer in another job has finished the block, unless it has ended.
 size_t firings_with_tokens(const node &reader, firings wanted) {
@@ -64,7 +56,7 @@ void invoke(node &actor, firings now) {
 
 // As many firings of the block as it can do now. Returns whether there were any.
 bool fire(node &actor, uint64_t block) {
-  if (has_ended(actor))
+  if (has_ended(actor) || !actor.is_needed.load(std::memory_order_relaxed))
     return false;
   const uint64_t block_start = block * actor.block_firings;
   firings now{actor.fired, block_start + actor.block_firings - actor.fired};
@@ -97,8 +89,6 @@ void begin_block(node &actor, uint64_t block) {
 }
 
 bool is_wanted(const layout &whole, uint64_t block) {
-  if (whole.live_sinks.load(std::memory_order_relaxed) == 0)
-    return false;
   return whole.timed_until == 0 || block < least_timed_blocks || earth_now() < whole.timed_until;
 }
 

@@ -2,6 +2,8 @@
 // derives what each job waits for.
 #include "layout.h"
 
+#include "ending.h"
+
 #include <set>
 #include <tuple>
 
@@ -64,7 +66,7 @@ void connect_edges(layout &whole) {
         refuse("actor '" + actor.name + "': an input has no edge");
 }
 
-// The highest of the GPUs up to that number, if any is there and has the code.
+// The highest of the GPUs up to that number, if any is there and can load the kernel.
 std::optional<unsigned> open_gpu_for(layout &whole, const node &actor, unsigned number) {
   const gpu_kernel *kernel = actor.actor->kernel();
   const auto is_cyclo_static = [](const auto &port) { return port.flow->phases() > 1; };
@@ -73,8 +75,8 @@ std::optional<unsigned> open_gpu_for(layout &whole, const node &actor, unsigned 
     refuse("actor '" + actor.name + "': a GPU needs on_gpu() and constant rates");
   for (unsigned tried = number + 1; tried-- > 0;)
     if (gpu *device = earth_open_gpu(tried)) {
-      if (kernel->entry.ptx == nullptr && !device->is_host_device())
-        break;
+      if (device->load(*kernel) != nullptr)
+        continue;
       whole.gpus.try_emplace(tried, *device);
       return tried;
     }
@@ -298,9 +300,7 @@ layout::layout(network given, const plan &chosen) : graph(std::move(given)) {
   derive_conditions(*this);
   for (auto &[number, held] : gpus)
     held.finish_setup();
-  const auto sinks =
-      std::ranges::count_if(nodes, [](const node &each) { return each.outputs.empty(); });
-  live_sinks = std::max<size_t>(sinks, 1);
+  find_parts_with_no_sink(*this);
 }
 
 } // namespace earth::dataflow::detail

@@ -11,6 +11,7 @@
 #include <atomic>
 #include <deque>
 #include <map>
+#include <mutex>
 
 namespace earth::dataflow::detail {
 
@@ -42,6 +43,9 @@ struct node {
   uint64_t block_firings = 0;
   std::vector<node_input> inputs = {};
   std::vector<node_output> outputs = {};
+  bool leads_to_no_sink = false;
+  // Relaxed: it publishes nothing, and seeing it late only makes tokens that nobody reads.
+  std::atomic<bool> is_needed = true;
 
   // Its worker's alone.
   alignas(64) uint64_t fired = 0;
@@ -99,8 +103,9 @@ struct layout {
 
   // If not 0, blocks are timed, and the stream is cut off soon after this time.
   uint64_t timed_until = 0;
-  // Relaxed: it publishes nothing, and seeing it late only fires actors that nobody needs.
-  alignas(64) std::atomic<size_t> live_sinks = 0;
+  // Relaxed: the runtime carries the exception.
+  std::atomic<bool> has_failed = false;
+  std::mutex ending;
 };
 
 } // namespace earth::dataflow::detail

@@ -88,11 +88,12 @@ uint64_t time_on_bus(gpu &device, uint64_t bytes) {
          2;
 }
 
-bool suits_gpu(const detail::network_actor &actor, const gpu &device) {
+bool suits_gpu(const detail::network_actor &actor, gpu &device) {
   const auto is_constant = [](const rate &flow) { return flow.phases() == 1; };
   const gpu_kernel *kernel = actor.body->kernel();
-  return kernel != nullptr && (kernel->entry.ptx != nullptr || device.is_host_device()) &&
-         std::ranges::all_of(actor.flow.inputs, is_constant) &&
+  if (const char *cause = kernel != nullptr ? device.load(*kernel) : nullptr)
+    throw std::runtime_error("actor '" + actor.name + "': " + cause);
+  return kernel != nullptr && std::ranges::all_of(actor.flow.inputs, is_constant) &&
          std::ranges::all_of(actor.flow.outputs, is_constant);
 }
 
@@ -106,11 +107,15 @@ public:
            << '\n';
   }
 
-  void time_on_core(size_t index, plan chosen) {
+  // Returns false if the stream is shorter than a block.
+  bool time_on_core(size_t index, plan chosen) {
     for (task &each : chosen.tasks)
       each.place = on_cpu(0);
     layout whole(make_network_(), chosen);
     const std::vector<uint64_t> times = time_jobs(whole);
+    if (std::ranges::any_of(whole.jobs,
+                            [](const detail::job &each) { return each.nanoseconds.empty(); }))
+      return false;
     for (size_t each = 0; each < times.size(); ++each)
       lines_ << "cpu " << index << ' ' << each << ' ' << times[each] << '\n';
     size_t number = 0;
@@ -120,6 +125,7 @@ public:
       lines_ << "edge " << index << ' ' << number++ << ' ' << (tokens.is_borrowed() ? 0 : cores)
              << ' ' << bus << '\n';
     }
+    return true;
   }
 
   // A run waits for its stream once a round, so a kernel is not charged for that.
@@ -158,10 +164,9 @@ private:
 
 std::string profile(const std::function<network()> &make_network, std::span<const plan> plans) {
   profiler timer(make_network);
-  for (size_t index = 0; index < plans.size(); ++index) {
-    timer.time_on_core(index, plans[index]);
-    timer.time_on_gpu(index, plans[index]);
-  }
+  for (size_t index = 0; index < plans.size(); ++index)
+    if (timer.time_on_core(index, plans[index]))
+      timer.time_on_gpu(index, plans[index]);
   return timer.text();
 }
 

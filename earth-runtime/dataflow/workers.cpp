@@ -66,11 +66,11 @@ bool go_round(worker &self) {
   return has_fired;
 }
 
-void work(void *frame) {
-  worker &self = *static_cast<worker *>(frame);
+void work_until_blocked(worker &self) {
   for (;;) {
-    while (go_round(self)) {
-    }
+    while (go_round(self))
+      if (self.whole->has_failed.load(std::memory_order_relaxed))
+        return;
     worker_state expected = worker_state::awake;
     // After this succeeds, the worker's next thread may be running. Release hands it our state.
     if (self.state.compare_exchange_strong(expected, worker_state::asleep,
@@ -78,6 +78,16 @@ void work(void *frame) {
       return;
     self.state.store(worker_state::awake, std::memory_order_relaxed);
     std::atomic_thread_fence(std::memory_order_seq_cst);
+  }
+}
+
+void work(void *frame) {
+  worker &self = *static_cast<worker *>(frame);
+  try {
+    work_until_blocked(self);
+  } catch (...) {
+    self.whole->has_failed.store(true, std::memory_order_relaxed);
+    throw;
   }
 }
 

@@ -40,15 +40,15 @@ public:
 
   void launch(const gpu_kernel &kernel, const earth_kernel_arguments &arguments,
               gpu_grid wanted) noexcept override {
-    code_handle code = nullptr;
+    const loaded_kernel &loaded = owner_.find_or_load(kernel);
     if (is_sound())
-      state_ = owner_.load(kernel, code);
+      state_ = loaded.loading;
     if (!is_sound())
       return;
     const grid shape = wanted.blocks != 0
                            ? grid{.blocks_x = wanted.blocks, .threads_x = wanted.block_threads}
                            : grid_for_row(device_.traits().grids, arguments.end - arguments.begin);
-    state_ = device_.launch(queue_, code, shape, arguments);
+    state_ = device_.launch(queue_, loaded.code, shape, arguments);
     owner_.host_.count(1, 0, 0);
   }
 
@@ -94,6 +94,11 @@ gpu_stream *hand_gpu::open_stream() noexcept {
   return new stream(*this, queue, event);
 }
 
+const char *hand_gpu::load(const gpu_kernel &kernel) noexcept {
+  const status &loading = find_or_load(kernel).loading;
+  return loading.ok() ? nullptr : loading.cause.c_str();
+}
+
 gpu_address hand_gpu::allocate(size_t size) noexcept {
   memory_block block;
   if (size > device_.traits().memory_bytes || !memory_.take(std::max<size_t>(size, 1), block).ok())
@@ -136,24 +141,26 @@ void hand_gpu::release_pinned(void *memory) noexcept {
 }
 // NOLINTEND(bugprone-exception-escape, bugprone-unhandled-exception-at-new)
 
-status hand_gpu::load(const gpu_kernel &kernel, code_handle &code) {
+const hand_gpu::loaded_kernel &hand_gpu::find_or_load(const gpu_kernel &kernel) {
   const std::lock_guard lock(mutex_);
-  loaded_kernel &known = kernels_[{reinterpret_cast<uintptr_t>(kernel.on_host), kernel.entry.name}];
-  if (known.code == nullptr) {
-    if (kernel.entry.ptx == nullptr && !is_host_device())
-      return {outcome::failed,
-              std::string("the kernel ") + kernel.entry.name + " was built without nvcc"};
-    const std::string_view ptx = kernel.entry.ptx != nullptr ? kernel.entry.ptx : "";
-    const earth_kernel_code head{kernel.on_host};
-    known.image.assign(sizeof head + ptx.size() + 1, std::byte{0});
-    std::memcpy(known.image.data(), &head, sizeof head);
-    std::memcpy(known.image.data() + sizeof head, ptx.data(), ptx.size());
-    const auto &image = *reinterpret_cast<const earth_kernel_code *>(known.image.data());
-    if (status loaded = device_.load_entry(image, kernel.entry.name, known.code); !loaded.ok())
-      return loaded;
+  const auto [place, is_new] =
+      kernels_.try_emplace({reinterpret_cast<uintptr_t>(kernel.on_host), kernel.entry.name});
+  loaded_kernel &known = place->second;
+  if (!is_new)
+    return known;
+  if (kernel.entry.ptx == nullptr && !is_host_device()) {
+    known.loading = {outcome::failed,
+                     std::string("the kernel ") + kernel.entry.name + " was built without nvcc"};
+    return known;
   }
-  code = known.code;
-  return {};
+  const std::string_view ptx = kernel.entry.ptx != nullptr ? kernel.entry.ptx : "";
+  const earth_kernel_code head{kernel.on_host};
+  known.image.resize(sizeof head + ptx.size() + 1);
+  std::memcpy(known.image.data(), &head, sizeof head);
+  std::memcpy(known.image.data() + sizeof head, ptx.data(), ptx.size());
+  const auto &image = *reinterpret_cast<const earth_kernel_code *>(known.image.data());
+  known.loading = device_.load_entry(image, kernel.entry.name, known.code);
+  return known;
 }
 
 } // namespace earth::offload

@@ -21,6 +21,7 @@ public:
 
   bool is_host_device() const noexcept override { return device_.traits().is_host; }
   gpu_stream *open_stream() noexcept override;
+  const char *load(const gpu_kernel &kernel) noexcept override;
   gpu_address allocate(size_t size) noexcept override;
   void release(gpu_address memory) noexcept override;
   void *allocate_pinned(size_t size) noexcept override;
@@ -32,9 +33,11 @@ private:
   struct loaded_kernel {
     std::vector<std::byte> image; // An earth_kernel_code and its PTX.
     code_handle code = nullptr;
+    status loading;
   };
 
-  status load(const gpu_kernel &kernel, code_handle &code);
+  // The result lasts, and never changes.
+  const loaded_kernel &find_or_load(const gpu_kernel &kernel);
 
   device &device_;
   memory_pool &memory_;

@@ -9,14 +9,15 @@
 namespace earth::dataflow {
 namespace {
 
-constexpr shipped_actor shipped_actors[] = {{.name = "add", .has_kernel = true},
-                                            {.name = "file_sink"},
-                                            {.name = "file_source"},
-                                            {.name = "fir", .has_kernel = true},
-                                            {.name = "sink", .lends = true},
-                                            {.name = "source", .lends = true},
-                                            {.name = "swip", .has_kernel = true},
-                                            {.name = "vector_sink"}};
+constexpr shipped_actor shipped_actors[] = {
+    {.name = "add", .has_kernel = true},
+    {.name = "file_sink", .settings = {"path"}},
+    {.name = "file_source", .settings = {"path"}},
+    {.name = "fir", .settings = {"taps"}, .has_kernel = true},
+    {.name = "sink", .settings = {"samples", "count"}, .lends = true},
+    {.name = "source", .settings = {"samples"}, .lends = true},
+    {.name = "swip", .settings = {"window"}, .has_kernel = true},
+    {.name = "vector_sink", .settings = {"samples"}}};
 
 void share_shipped_outputs(graph &flow) {
   std::vector<const edge *> first_out(flow.actors.size());

@@ -3,11 +3,15 @@
 
 #include "dataflow/graph/graph.h"
 
+#include <array>
+
 namespace earth::dataflow {
 
 // One of <earth/dataflow/actors.h>.
 struct shipped_actor {
   std::string_view name;
+  // Its attributes, besides `type`.
+  std::array<std::string_view, 2> settings = {};
   bool has_kernel = false;
   // The graph uses its array in place, so it takes no time.
   bool lends = false;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 #include <sstream>
 
 namespace earth::dataflow {
@@ -75,9 +76,11 @@ measured_costs parse_profile(const graph &flow, const std::vector<task_graph> &p
   std::istringstream words(text);
   std::string kind;
   words >> kind >> result.device;
+  std::set<std::uint64_t> timed;
   std::size_t plan = 0, item = 0;
   for (double time = 0; words >> kind >> plan >> item >> time;) {
     block_costs &costs = result.degrees.at(plan);
+    timed.insert(costs.degree);
     if (kind == "edge") {
       edge_cost &cost = costs.edges[connected.at(item)];
       cost.between_cores = time;
@@ -92,6 +95,8 @@ measured_costs parse_profile(const graph &flow, const std::vector<task_graph> &p
       else
         costs.actors[index].gpu = time;
   }
+  std::erase_if(result.degrees,
+                [&](const block_costs &each) { return !timed.contains(each.degree); });
   std::ranges::sort(result.degrees, {}, &block_costs::degree);
   return result;
 }

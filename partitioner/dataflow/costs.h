@@ -35,7 +35,8 @@ struct measured_costs {
 // are the graph's own times, or else 1 for each firing, and transfers are free.
 block_costs costs_at(const application &given, const measured_costs &known, std::uint64_t degree);
 
-// Reads what <earth/dataflow/profile.h> has printed for plans with the tasks of these graphs.
+// Reads what <earth/dataflow/profile.h> has printed for plans with the tasks of these graphs. A
+// degree whose block is longer than the stream is left out.
 measured_costs parse_profile(const graph &flow, const std::vector<task_graph> &profiled,
                              const std::string &text);
 

@@ -46,6 +46,13 @@ std::string find_tool(const std::string &name, const std::string &option) {
   return path;
 }
 
+// Where CMake looks.
+std::string find_nvcc() {
+  const char *root = std::getenv("CUDA_PATH");
+  const fs::path usual = fs::path(root != nullptr ? root : "/usr/local/cuda") / "bin/nvcc";
+  return fs::exists(usual) ? usual.string() : find_tool("nvcc", "--gpus");
+}
+
 class profile_build {
 public:
   profile_build(const profile_options &options, const package &code) : options_(options) {
@@ -86,11 +93,12 @@ private:
     const char *device = std::getenv("EARTH_DEVICE");
     if (device != nullptr && std::string_view(device) == "host")
       return false;
-    std::vector<std::string> command = {find_tool("nvcc", "--gpus"),
+    std::vector<std::string> command = {find_nvcc(),
                                         "--ptx",
                                         "-std=c++20",
                                         "-arch=compute_75",
                                         "-fmad=false",
+                                        "-Werror=cross-execution-space-call",
                                         "--expt-relaxed-constexpr",
                                         include_flag(),
                                         stem_ + ".cu",
@@ -111,7 +119,10 @@ private:
     try {
       run_step(what, command, environment, scratch_ / "log");
     } catch (const std::runtime_error &error) {
-      throw input_error(input_name(options_.input.file), error.what());
+      const bool may_lack_value = command.front() == stem_ && options_.settings.empty();
+      throw input_error(input_name(options_.input.file),
+                        error.what() +
+                            std::string(may_lack_value ? "; --set gives a parameter a value" : ""));
     }
   }
 
@@ -167,6 +178,12 @@ void run_profile(const profile_options &options) {
     profiled.push_back(plans.emplace_back(deploy(given, {}, degree, "single-cpu", {})).vectorized);
   const measured_costs costs = parse_profile(
       given.flow, profiled, profile_build(options, generate_package(given, plans, naming)).run());
+  if (costs.degrees.empty())
+    throw input_error(given.flow.source,
+                      "the stream is shorter than a block; give it more input, or lower --degrees");
+  if (costs.degrees.size() < plans.size())
+    fmt::print(stderr, "note: the stream is shorter than a block above degree {}\n",
+               costs.degrees.back().degree);
   if (options.gpus > 0 && costs.device == "none")
     throw input_error("--gpus", "there is no GPU to time; see `earth doctor`");
 
@@ -200,8 +217,8 @@ void add_profile_command(command group) {
       .shows_default(options->output);
   add_json_option(profile, options->json);
   profile.set_examples(
-      {"echo 'sdf g { topology { nodes = source, vector_sink; edges = e(source, vector_sink); } "
-       "attribute computation { source = source; vector_sink = vector_sink; } }' | "
+      {"echo 'sdf g { topology { nodes = a, b; edges = e(a, b); } parameter { x; } "
+       "actor a { computation = source; samples = x; } actor b { computation = vector_sink; } }' | "
        "earth dataflow profile - --degrees 1024,4096"});
   profile.set_action([options] { run_profile(*options); });
 }

@@ -44,7 +44,7 @@ public:
   execution &operator=(execution &&) noexcept;
   ~execution();
 
-  // Fires actors until none can or all sinks have ended, and then terminates them. It runs once.
+  // Fires actors until none that a sink needs can fire, and then terminates them. It runs once.
   // What an actor throws comes out here, and then none is terminated.
   void execute();
 

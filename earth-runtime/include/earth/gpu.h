@@ -64,6 +64,8 @@ class gpu {
 public:
   [[nodiscard]] virtual bool is_host_device() const noexcept = 0;
   [[nodiscard]] virtual gpu_stream *open_stream() noexcept = 0;
+  // Compiles the kernel, as its first launch otherwise does. Returns null, or why it cannot run.
+  [[nodiscard]] virtual const char *load(const gpu_kernel &kernel) noexcept = 0;
 
   // Aligned to 256 bytes, and not cleared. No stream may be using memory that is released.
   [[nodiscard]] virtual gpu_address allocate(size_t size) noexcept = 0;

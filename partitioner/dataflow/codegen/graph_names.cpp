@@ -63,8 +63,30 @@ private:
       named.kernel = kernel->second;
     }
     for (const attribute &setting : each.attributes)
-      if (setting.name != token_type_key)
+      if (setting.name != token_type_key) {
+        check_if_shipped(each, setting);
         named.settings.push_back(spell_setting(named.type, setting));
+      }
+  }
+
+  // The C++ compiler would find these too, but would name no actor.
+  void check_if_shipped(const actor &each, const attribute &setting) const {
+    const shipped_actor *shipped = find_shipped(each);
+    if (shipped == nullptr)
+      return;
+    const auto refuse = [&](const std::string &cause) {
+      throw input_error(flow_.source, "actor " + excerpt(each.name), cause);
+    };
+    if (std::ranges::count(shipped->settings, setting.name) == 0)
+      refuse(fmt::format("{} has no attribute {}", shipped->name, excerpt(setting.name)));
+    const value &given = setting.assigned;
+    if (setting.name == "path" ||
+        (given.is == value::kind::word && parameter_types_.contains(given.spelling)))
+      return;
+    const bool takes_list = setting.name == "taps" || setting.name == "window";
+    if (!takes_list || given.is != value::kind::list)
+      refuse(fmt::format("{} must be {}a parameter of the graph", setting.name,
+                         takes_list ? "a list or " : ""));
   }
 
   std::pair<std::string, std::string> spell_setting(const std::string &actor_type,

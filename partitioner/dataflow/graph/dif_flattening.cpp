@@ -161,6 +161,11 @@ private:
     for (const value &item : named) {
       terminal *end = terminal_named_by(item, node);
       const wire &link = *find_wire(item.spelling);
+      const auto is_namesake = [&](const assignment &each) {
+        return each.key.text == item.spelling;
+      };
+      if (std::ranges::any_of(source_.parameters, is_namesake))
+        place.refuse(excerpt(item.spelling) + " is both an edge and a parameter; rename one");
       if (named.size() > 1 && link.to && end == &*link.to)
         place.refuse(excerpt(item.spelling) + " is an input, and only outputs can share a port");
       const bool is_self_loop = link.is_edge() && link.from->node == link.to->node;

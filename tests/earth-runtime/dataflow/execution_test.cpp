@@ -79,6 +79,37 @@ TEST(dataflow_execution, ends_an_endless_source_when_the_sink_is_full) {
   EXPECT_THAT(y, ElementsAre(0, 2, 4, 6, 8));
 }
 
+// The oscillator is on a core of its own, so on one EU it must give that up.
+TEST(dataflow_execution, stops_an_endless_source_that_no_sink_needs) {
+  const std::vector<int> x(1000, 7);
+  for (const bool is_beside_a_failure : {false, true}) {
+    std::string diary;
+    std::vector<int> y;
+    network net;
+    if (is_beside_a_failure)
+      net = chain_of<endless_counter, diarist, vector_sink<int>>({}, {&diary, 0}, {});
+    const size_t first = net.actors().size();
+    const auto tone = net.add<endless_counter>("tone", {1, {}, {{1}}});
+    const auto input = net.add<source<int>>("input", {1, {}, {{1}}}, {x});
+    const auto mix = net.add<add<int>>("mix", {1, {{1}, {1}}, {{1}}});
+    const auto output = net.add<vector_sink<int>>("output", {1, {{1}}}, {&y});
+    net.connect("a", tone.out<0>(), mix.in<0>());
+    net.connect("b", input.out<0>(), mix.in<1>());
+    net.connect("c", mix.out<0>(), output.in<0>());
+    plan chosen = is_beside_a_failure ? chain_plan(8) : plan{"", 8, {}};
+    for (unsigned actor = 0; actor < 4; ++actor)
+      chosen.tasks.push_back({on_cpu(actor), {first + actor}});
+    execution run(std::move(net), chosen);
+    if (is_beside_a_failure) {
+      EXPECT_THROW(run.execute(), std::domain_error);
+    } else {
+      run.execute();
+      EXPECT_EQ(y.size(), 1000);
+      EXPECT_EQ(y.back(), 1006);
+    }
+  }
+}
+
 struct lead_meter {
   struct parameters {
     const std::atomic<uint64_t> *sent;
@@ -128,12 +159,13 @@ TEST(dataflow_execution, refuses_a_plan_that_does_not_fit) {
 TEST(dataflow_execution, profiles_an_endless_stream_and_terminates_nothing) {
   size_t written = 1;
   std::vector<int> y(1 << 16);
-  const plan plans[] = {chain_plan(64)};
+  const plan plans[] = {chain_plan(64), chain_plan(1 << 17)};
   const std::string text = profile(
       [&] { return chain_of<endless_counter, fir<int>, sink<int>>({}, {{2}}, {y, &written}); },
       plans);
   EXPECT_THAT(text, testing::ContainsRegex("\ncpu 0 1 [1-9][0-9]*\ncpu 0 2 [0-9]+\nedge 0 0 "));
   EXPECT_EQ(text.find("\ngpu 0 1 ") != text.npos, earth_open_gpu(0) != nullptr);
+  EXPECT_THAT(text, testing::Not(HasSubstr("\ncpu 1 "))) << "that block is longer than the stream";
   EXPECT_EQ(written, 1);
 }
 

@@ -66,5 +66,15 @@ TEST_F(command, generate_names_a_wrong_option) {
   expect_refusal(line + "--degree 0", "--degree");
 }
 
+TEST_F(command, generate_names_a_shipped_actor_with_a_wrong_attribute) {
+  const auto edited = [](const std::string &edit) {
+    return "sed '" + edit + "' '" + fir_file + "' | earth dataflow generate - -o out";
+  };
+  expect_refusal(edited("s/taps =/tap =/"), R"(actor "filter": fir has no attribute "tap")");
+  expect_refusal(edited("s/taps = coefficients/taps = 2/"), "taps must be a list or a parameter");
+  expect_refusal(edited("s/samples = x/samples = xx/"),
+                 R"(actor "input": samples must be a parameter)");
+}
+
 } // namespace
 } // namespace earth

@@ -126,6 +126,8 @@ TEST(dif, names_the_line_the_column_and_the_cause) {
   for (const auto &[blocks, cause] : mistakes)
     EXPECT_THAT(refusal_to_read(pair_with(blocks)), HasSubstr("f: line 2, column " + cause));
   EXPECT_EQ(refusal_to_read(""), "f: line 1, column 1: the file is empty");
+  EXPECT_THAT(refusal_to_read(pair_with("parameter { e = 2; } actor a { factor = e; }")),
+              HasSubstr("both an edge and a parameter"));
   EXPECT_THAT(refusal_to_read("sdf g { }"), HasSubstr("no actors"));
   EXPECT_THAT(refusal_to_read(pair_with(
                   "topology { edges = f(a, b); } actor a { x = e, f; } production { f = 2; }")),
