@@ -16,6 +16,7 @@ target_link_libraries(earth_command PRIVATE earth_schedule CLI11::CLI11 fmt::fmt
                                             nlohmann_json::nlohmann_json)
 install(TARGETS earth_command RUNTIME DESTINATION bin)
 
+add_subdirectory(cosched)
 add_subdirectory(dataflow)
 add_subdirectory(doctor)
 add_subdirectory(execution)

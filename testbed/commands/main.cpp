@@ -1,3 +1,4 @@
+#include "testbed/cosched/commands.h"
 #include "testbed/dataflow/commands.h"
 #include "testbed/doctor/commands.h"
 #include "testbed/execution/commands.h"
@@ -13,6 +14,7 @@ int main(int argc, char **argv) {
     add_execution_commands(program);
     add_map_command(program);
     add_dataflow_commands(program);
+    add_cosched_commands(program);
     add_doctor_command(program);
     program.set_examples({"earth gen --nodes 20 | earth partition - --machine smp"});
   });

@@ -7,6 +7,7 @@ target_link_libraries(testbed_tests PRIVATE earth_experiments nlohmann_json::nlo
 target_compile_definitions(testbed_tests PRIVATE
                            EARTH_COMMAND_DIR="$<TARGET_FILE_DIR:earth_command>")
 add_dependencies(testbed_tests earth_command)
+add_subdirectory(cosched)
 add_subdirectory(dataflow)
 add_subdirectory(execution)
 add_subdirectory(experiments)
