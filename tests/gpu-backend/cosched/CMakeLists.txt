@@ -1,0 +1,5 @@
+add_executable(earth_cosched_tests caterpillars_test.cpp methods_test.cpp violations_test.cpp)
+earth_use_googletest(earth_cosched_tests random)
+target_include_directories(earth_cosched_tests SYSTEM PRIVATE "${EARTH_CLP_INCLUDE_DIR}")
+target_link_libraries(earth_cosched_tests PRIVATE earth_cosched GTest::gtest_main)
+add_test(NAME cosched.algorithms COMMAND earth_cosched_tests --gtest_brief=1)

@@ -1,0 +1,2 @@
+add_executable(cosched_planning_benchmark cosched_planning_benchmark.cpp)
+target_link_libraries(cosched_planning_benchmark PRIVATE earth_cosched benchmark::benchmark)
