@@ -8,8 +8,9 @@ using testing::HasSubstr;
 
 TEST_F(command, has_a_version_and_help_with_examples_that_run) {
   EXPECT_THAT(output_of("earth --version"), testing::MatchesRegex("earth [0-9.]+\n"));
-  for (const std::string subcommand : {"", "partition", "score", "convert", "gen", "table", "sweep",
-                                       "report", "run", "calibrate"}) {
+  for (const std::string subcommand :
+       {"", "partition", "score", "convert", "gen", "table", "sweep", "report", "run", "calibrate",
+        "cosched", "cosched-experiment"}) {
     const std::string help = output_of("earth " + subcommand + " --help");
     const std::size_t heading = help.find("Example");
     ASSERT_NE(heading, std::string::npos) << subcommand;
