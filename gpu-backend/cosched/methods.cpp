@@ -10,7 +10,6 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 #include <stdexcept>
 
 namespace earth::cosched {
@@ -50,6 +49,7 @@ template <batch_planner plan> schedule in_batches(const problem &given) {
   const auto order = in_order_of_arrival(given);
   std::vector<double> free_at(given.gpus);
   schedule all;
+  all.slices.reserve(order.size());
   for (auto next = order.begin(); next != order.end();) {
     const auto idle = std::ranges::min_element(free_at);
     const auto idle_gpu = static_cast<std::uint32_t>(idle - free_at.begin());
@@ -65,7 +65,8 @@ template <batch_planner plan> schedule in_batches(const problem &given) {
     if (!batch.empty())
       append_batch(plan(everything.part(batch), free_at), batch, free_at, all);
   }
-  sort_by(all.slices, [](const slice &part) { return part.gpu; });
+  if (given.gpus > 1)
+    sort_by(all.slices, [](const slice &part) { return part.gpu; });
   all.makespan = std::ranges::max(free_at);
   return all;
 }
@@ -113,10 +114,8 @@ void check_limits(const problem &given) {
 }
 
 std::vector<task_index> in_order_of_arrival(const problem &given) {
-  std::vector<task_index> order(given.tasks.size());
-  std::iota(order.begin(), order.end(), 0);
-  sort_by(order, [&](task_index index) { return given.tasks[index].arrival; });
-  return order;
+  return ranked<task_index>(given.tasks.size(),
+                            [&](task_index index) { return given.tasks[index].arrival; });
 }
 
 } // namespace earth::cosched

@@ -1,17 +1,18 @@
 // Several GPUs, for any method. Even with no sharing the problem is NP-hard, so this is a
 // heuristic.
 //  1. Plan all the tasks for one GPU. That tells how much of a GPU's time each kind's work takes.
-//  2. Assign them in two ways, longest first, plan each GPU, and keep the better: task by task,
-//     keeping the mix of kinds alike; and by the first plan's unbroken stretches.
-//  3. Move or swap tasks between the last GPU to end and earlier ones, while that helps.
-// It takes three plans' time, and a bounded number of tries that each plan two GPUs.
+//  2. If that plan preempts nothing and its unbroken stretches deal out evenly, that is the answer.
+//  3. Else assign the tasks in each way of assignments.h, plan each GPU, and keep the best.
+//  4. Move or swap tasks between the last GPU to end and earlier ones, while that helps.
+// It takes the time of five plans, and of a bounded number of tries that each plan two GPUs.
 #include "cosched/several_gpus.h"
 
+#include "cosched/assignments.h"
+#include "cosched/one_gpu.h"
 #include "cosched/sort_by.h"
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <numeric>
 
 namespace earth::cosched {
@@ -23,84 +24,7 @@ constexpr double even_enough = 0.002;
 constexpr std::size_t replanned_per_task = 16;
 constexpr std::size_t most_replanned = 8000;
 constexpr std::size_t tries_per_partner = 4;
-
-using task_list = std::vector<task_index>;
-using assignment = std::vector<task_list>;
-
-template <typename index, typename key_of>
-std::vector<index> ranked(std::size_t count, key_of key) {
-  std::vector<index> order(count);
-  std::iota(order.begin(), order.end(), 0);
-  sort_by(order, key);
-  return order;
-}
-
-// The GPU's time that each task takes, where a pair's time is shared in proportion to its work.
-std::vector<double> weigh_tasks(const workload &load, const schedule &together) {
-  struct totals {
-    double time = 0;
-    double work = 0;
-  };
-  std::map<kind_index, totals> kinds;
-  for (const slice &part : together.slices) {
-    const task_index other = part.second.value_or(part.first);
-    const double own = load.speed(part.first, other);
-    const double share = part.second ? own / (own + load.speed(other, part.first)) : 1;
-    kinds[load.tasks[part.first].kind].time += part.duration * share;
-    kinds[load.tasks[other].kind].time += part.duration * (1 - share);
-  }
-  for (const task &each : load.tasks)
-    kinds[each.kind].work += each.time;
-  std::vector<double> weights;
-  weights.reserve(load.tasks.size());
-  for (const task &each : load.tasks)
-    weights.push_back(each.time / kinds[each.kind].work * kinds[each.kind].time);
-  return weights;
-}
-
-assignment assign_tasks(const workload &load, const std::vector<double> &weights,
-                        std::vector<double> ends) {
-  assignment result(ends.size());
-  std::map<kind_index, std::vector<double>> kind_loads;
-  const auto longest_first = [&](task_index index) { return -weights[index]; };
-  for (const task_index index : ranked<task_index>(weights.size(), longest_first)) {
-    auto &of_kind = kind_loads[load.tasks[index].kind];
-    of_kind.resize(ends.size());
-    std::size_t best = 0;
-    for (std::size_t gpu = 1; gpu < ends.size(); ++gpu)
-      if (ends[gpu] + of_kind[gpu] < ends[best] + of_kind[best])
-        best = gpu;
-    ends[best] += weights[index];
-    of_kind[best] += weights[index];
-    result[best].push_back(index);
-  }
-  return result;
-}
-
-assignment assign_stretches(const workload &load, const schedule &together,
-                            std::vector<double> ends) {
-  std::vector<std::pair<double, task_list>> stretches;
-  std::vector<bool> is_placed(load.tasks.size());
-  for (const slice &part : together.slices) {
-    const task_index other = part.second.value_or(part.first);
-    if (!is_placed[part.first] && !is_placed[other])
-      stretches.emplace_back();
-    stretches.back().first += part.duration;
-    for (const task_index index : {part.first, other})
-      if (!is_placed[index]) {
-        is_placed[index] = true;
-        stretches.back().second.push_back(index);
-      }
-  }
-  sort_by(stretches, [](const auto &each) { return -each.first; });
-  assignment result(ends.size());
-  for (const auto &[length, tasks] : stretches) {
-    const auto gpu = static_cast<std::size_t>(std::ranges::min_element(ends) - ends.begin());
-    ends[gpu] += length;
-    result[gpu].insert(result[gpu].end(), tasks.begin(), tasks.end());
-  }
-  return result;
-}
+constexpr std::size_t most_paired_first = 500;
 
 class balancer {
 public:
@@ -115,11 +39,16 @@ public:
       return gather();
     }
     const schedule together = plan_(load_);
+    const assignment by_stretches = assign_stretches(load_, together, free_at_);
+    if (together.preemptions == 0 && deals_out_evenly(together, by_stretches))
+      return gather();
     weights_ = weigh_tasks(load_, together);
-    shares_ = plan_each(assign_tasks(load_, weights_, free_at_));
-    auto others = plan_each(assign_stretches(load_, together, free_at_));
-    if (last_end(others) < last_end(shares_))
-      shares_ = std::move(others);
+    shares_ = plan_each(by_stretches);
+    keep_if_better(assign_tasks(load_, weights_, free_at_));
+    keep_if_better(assign_pieces(load_, together, free_at_));
+    // Pairs are short stretches of good partners, which is what a GPU with few tasks needs.
+    if (load_.tasks.size() <= most_paired_first && plan_ != plan_pairs && plan_ != plan_in_turn)
+      keep_if_better(assign_stretches(load_, plan_pairs(load_), free_at_));
     budget_ = std::min(most_replanned, replanned_per_task * load_.tasks.size());
     while (relieve_last_gpu()) {
     }
@@ -154,6 +83,29 @@ private:
     for (std::size_t gpu = 0; gpu < assigned.size(); ++gpu)
       shares.push_back(plan_share(gpu, assigned[gpu]));
     return shares;
+  }
+
+  void keep_if_better(const assignment &assigned) {
+    if (auto others = plan_each(assigned); last_end(others) < last_end(shares_))
+      shares_ = std::move(others);
+  }
+
+  // Gives each GPU its tasks' slices as they are.
+  bool deals_out_evenly(const schedule &together, const assignment &assigned) {
+    std::vector<std::pair<std::size_t, task_index>> places(load_.tasks.size());
+    for (std::size_t gpu = 0; gpu < assigned.size(); ++gpu) {
+      shares_.push_back({assigned[gpu], {}, free_at_[gpu]});
+      for (task_index at = 0; at < assigned[gpu].size(); ++at)
+        places[assigned[gpu][at]] = {gpu, at};
+    }
+    for (const slice &part : together.slices) {
+      const auto [gpu, first] = places[part.first];
+      const auto second = part.second ? std::optional(places[*part.second].second) : std::nullopt;
+      shares_[gpu].made.slices.push_back({first, second, 0, part.duration});
+      shares_[gpu].end += part.duration;
+    }
+    const double gap = last_end(shares_) - std::ranges::min_element(shares_, {}, &share::end)->end;
+    return gap <= even_enough * together.makespan / static_cast<double>(shares_.size());
   }
 
   // The moves and swaps that, by weight, come nearest to making the two end together.
@@ -214,6 +166,7 @@ private:
 
   [[nodiscard]] schedule gather() const {
     schedule all;
+    all.slices.reserve(load_.tasks.size());
     for (std::uint32_t gpu = 0; gpu < shares_.size(); ++gpu) {
       const share &own = shares_[gpu];
       double now = free_at_[gpu];

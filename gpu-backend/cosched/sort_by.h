@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -18,6 +19,15 @@ template <typename item, typename key_of> void sort_by(std::vector<item> &items,
   for (const auto &place : places)
     sorted.push_back(std::move(items[place.second]));
   items = std::move(sorted);
+}
+
+// The numbers below `count`, by key.
+template <typename index, typename key_of>
+std::vector<index> ranked(std::size_t count, key_of key) {
+  std::vector<index> order(count);
+  std::iota(order.begin(), order.end(), 0);
+  sort_by(order, key);
+  return order;
 }
 
 } // namespace earth::cosched

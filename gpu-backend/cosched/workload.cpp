@@ -17,6 +17,7 @@ public:
       : load_(load), steps_(steps), runs_(load.tasks.size()) {}
 
   schedule run() && {
+    made_.slices.reserve(steps_.size());
     for (std::size_t at = 0; at < steps_.size(); ++at) {
       const auto &[first, second] = steps_[at];
       begin_run(first.task, at);

@@ -21,6 +21,7 @@ struct workload {
   }
   [[nodiscard]] workload part(const std::vector<task_index> &chosen) const {
     workload result{speeds, {}, preemption_cost};
+    result.tasks.reserve(chosen.size());
     for (const task_index index : chosen)
       result.tasks.push_back(tasks[index]);
     return result;
