@@ -1,9 +1,7 @@
-// The methods for a whole problem. Arrivals are planned in batches, after Shmoys, Wein and
-// Williamson, "Scheduling Parallel Machines On-Line": when a GPU is idle and tasks wait, all that
-// wait are planned, behind what each GPU already has. A task is in one batch, so it is planned
-// once.
+// Each method is a planner for one GPU, inside those for several GPUs and for arrivals.
 #include "cosched/methods.h"
 
+#include "cosched/arrivals.h"
 #include "cosched/one_gpu.h"
 #include "cosched/several_gpus.h"
 #include "cosched/sort_by.h"
@@ -14,8 +12,6 @@
 
 namespace earth::cosched {
 namespace {
-
-using batch_planner = schedule (*)(const workload &, const std::vector<double> &free_at);
 
 template <one_gpu_planner plan>
 schedule on_gpus(const workload &load, const std::vector<double> &free_at) {
@@ -31,52 +27,18 @@ schedule split_on_gpus(const workload &load, const std::vector<double> &free_at)
   return is_better(broken, split) ? broken : split;
 }
 
-void append_batch(const schedule &batch, const std::vector<task_index> &tasks,
-                  std::vector<double> &free_at, schedule &all) {
-  for (slice part : batch.slices) {
-    part.first = tasks[part.first];
-    if (part.second)
-      part.second = tasks[*part.second];
-    free_at[part.gpu] = part.start + part.duration;
-    all.slices.push_back(part);
-  }
-  all.preemptions += batch.preemptions;
-}
-
-template <batch_planner plan> schedule in_batches(const problem &given) {
-  check_limits(given);
-  const workload everything{given.speeds, given.tasks, given.preemption_cost};
-  const auto order = in_order_of_arrival(given);
-  std::vector<double> free_at(given.gpus);
-  schedule all;
-  all.slices.reserve(order.size());
-  for (auto next = order.begin(); next != order.end();) {
-    const auto idle = std::ranges::min_element(free_at);
-    const auto idle_gpu = static_cast<std::uint32_t>(idle - free_at.begin());
-    const double now = std::max(*idle, given.tasks[*next].arrival);
-    for (double &time : free_at)
-      time = std::max(time, now);
-    std::vector<task_index> batch;
-    for (; next != order.end() && given.tasks[*next].arrival <= now; ++next)
-      if (given.tasks[*next].time > 0)
-        batch.push_back(*next);
-      else
-        all.slices.push_back({*next, std::nullopt, now, 0, idle_gpu});
-    if (!batch.empty())
-      append_batch(plan(everything.part(batch), free_at), batch, free_at, all);
-  }
-  if (given.gpus > 1)
-    sort_by(all.slices, [](const slice &part) { return part.gpu; });
-  all.makespan = std::ranges::max(free_at);
-  return all;
+template <batch_planner plan, joining rule> schedule online(const problem &given) {
+  return plan_arrivals(given, plan, rule);
 }
 
 constexpr std::array<method, 4> all_methods{{
-    {"sequential", "one task at a time", in_batches<on_gpus<plan_in_turn>>},
-    {"max-pair", "one pair at a time, by maximum-weight matching", in_batches<on_gpus<plan_pairs>>},
-    {"caterpillar-split", "the least makespan, with few preemptions", in_batches<split_on_gpus>},
+    {"sequential", "one task at a time", online<on_gpus<plan_in_turn>, joining::never>},
+    {"max-pair", "one pair at a time, by maximum-weight matching",
+     online<on_gpus<plan_pairs>, joining::never>},
+    {"caterpillar-split", "the least makespan, with few preemptions",
+     online<split_on_gpus, joining::where_it_gains>},
     {"edge-breaking", "near the least makespan, with no preemption",
-     in_batches<on_gpus<plan_breaks>>},
+     online<on_gpus<plan_breaks>, joining::where_it_gains>},
 }};
 
 void check_limit(std::size_t count, std::size_t most, const std::string &what) {
@@ -95,7 +57,7 @@ const method *find_method(std::string_view name) {
 }
 
 schedule plan_with_every_split(const problem &given) {
-  return in_batches<on_gpus<plan_splits>>(given);
+  return plan_arrivals(given, on_gpus<plan_splits>, joining::where_it_gains);
 }
 
 void check_limits(const problem &given) {

@@ -29,7 +29,7 @@ struct task {
   kind_index kind = 0;
   // Alone on a GPU. It may be 0.
   double time = 0;
-  // It is not known before this time, so nothing that starts earlier may depend on it.
+  // It is not known before this time, so nothing that runs earlier may depend on it.
   double arrival = 0;
 };
 

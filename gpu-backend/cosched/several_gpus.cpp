@@ -13,7 +13,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace earth::cosched {
 namespace {
@@ -32,12 +31,6 @@ public:
       : load_(load), free_at_(free_at), plan_(plan) {}
 
   schedule balance() {
-    if (free_at_.size() == 1) {
-      task_list all(load_.tasks.size());
-      std::iota(all.begin(), all.end(), 0);
-      shares_ = plan_each({all});
-      return gather();
-    }
     const schedule together = plan_(load_);
     const assignment by_stretches = assign_stretches(load_, together, free_at_);
     if (together.preemptions == 0 && deals_out_evenly(together, by_stretches))
@@ -193,7 +186,15 @@ private:
 
 schedule plan_on_gpus(const workload &load, const std::vector<double> &free_at,
                       one_gpu_planner plan) {
-  return balancer(load, free_at, plan).balance();
+  if (free_at.size() > 1)
+    return balancer(load, free_at, plan).balance();
+  schedule made = plan(load);
+  made.makespan = free_at.front();
+  for (slice &part : made.slices) {
+    part.start = made.makespan;
+    made.makespan += part.duration;
+  }
+  return made;
 }
 
 } // namespace earth::cosched

@@ -172,11 +172,20 @@ TEST(methods, several_gpus_and_arrivals_stay_near_the_bound) {
   }
 }
 
+TEST(methods, a_new_task_joins_one_that_runs_alone) {
+  problem given{{1, {1}}, {{0, 100}, {0, 100, 1}}};
+  EXPECT_DOUBLE_EQ(checked("caterpillar-split", given).makespan, 101);
+  EXPECT_DOUBLE_EQ(checked("edge-breaking", given).makespan, 101);
+  EXPECT_DOUBLE_EQ(checked("max-pair", given).makespan, 200);
+  given.speeds.cells = {0.4};
+  EXPECT_DOUBLE_EQ(checked("edge-breaking", given).makespan, 200);
+}
+
 auto slices_before(const schedule &made, double time) {
   std::vector<std::tuple<task_index, std::optional<task_index>, double, double, unsigned>> early;
   for (const auto &[first, second, start, duration, gpu] : made.slices)
     if (start < time)
-      early.emplace_back(first, second, start, duration, gpu);
+      early.emplace_back(first, second, start, std::min(duration, time - start), gpu);
   return early;
 }
 
