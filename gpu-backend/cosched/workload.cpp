@@ -4,6 +4,7 @@
 #include "cosched/workload.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace earth::cosched {
 namespace {
@@ -23,7 +24,11 @@ public:
       begin_run(first.task, at);
       if (second) {
         begin_run(second->task, at);
-        run_together(first.task, second->task);
+        if (!run_as_planned(first, *second, at)) {
+          run_together(first.task, second->task);
+          for (const task_index task : {first.task, second->task})
+            runs_[task].has_left = !has_work(task);
+        }
         finish_run(second->task, at);
       } else if (goes_on(first.task, at)) {
         run_alone(first.task, first.work + runs_[first.task].charge);
@@ -41,6 +46,8 @@ private:
     double charge = 0;
     std::size_t end_step = 0;
     bool has_started = false;
+    // It ran out of work before its last step. To bring it back would be a preemption.
+    bool has_left = false;
   };
 
   [[nodiscard]] const portion *portion_of(task_index task, std::size_t at) const {
@@ -70,11 +77,31 @@ private:
     for (run.end_step = at; const portion *next = portion_of(task, run.end_step); ++run.end_step)
       run.left += next->work;
     run.negligible = run.left * negligible_share;
+    run.has_left = false;
   }
 
   void finish_run(task_index task, std::size_t at) {
     if (!goes_on(task, at))
       run_alone(task, runs_[task].left);
+  }
+
+  // A step keeps its own length if that suits both runs but for rounding. Working it out from what
+  // is left would multiply the error by a ratio of speeds at every node of a spine.
+  bool run_as_planned(const portion &first, const portion &second, std::size_t at) {
+    const double first_speed = load_.speed(first.task, second.task);
+    const double second_speed = load_.speed(second.task, first.task);
+    const double duration = std::min(first.work / first_speed, second.work / second_speed);
+    const auto suits = [&](task_index task, double speed) {
+      const double after = runs_[task].left - duration * speed;
+      return !runs_[task].has_left &&
+             (goes_on(task, at) ? -after : std::abs(after)) <= runs_[task].negligible;
+    };
+    if (!suits(first.task, first_speed) || !suits(second.task, second_speed))
+      return false;
+    runs_[first.task].left -= duration * first_speed;
+    runs_[second.task].left -= duration * second_speed;
+    add_slice(first.task, second.task, duration);
+    return true;
   }
 
   void run_together(task_index first, task_index second) {
@@ -86,7 +113,6 @@ private:
     runs_[first].left -= duration * load_.speed(first, second);
     runs_[second].left -= duration * load_.speed(second, first);
     runs_[first_needs < second_needs ? first : second].left = 0;
-    runs_[second].has_started = true;
     add_slice(first, second, duration);
   }
 
@@ -100,7 +126,7 @@ private:
   }
 
   void add_slice(task_index first, std::optional<task_index> second, double duration) {
-    runs_[first].has_started = true;
+    runs_[first].has_started = runs_[second.value_or(first)].has_started = true;
     slice *last = made_.slices.empty() ? nullptr : &made_.slices.back();
     if (last && last->first == first && last->second == second)
       last->duration += duration;

@@ -107,6 +107,16 @@ TEST(methods, caterpillar_split_and_the_bound_equal_the_full_program) {
   }
 }
 
+TEST(methods, speeds_that_are_far_apart_do_not_magnify_rounding) {
+  for (unsigned seed = 0; seed < 400; ++seed) {
+    problem given = random_problem(16 * seed, 20, 10);
+    for (double &speed : given.speeds.cells)
+      speed = std::pow(10, 6 * speed - 4);
+    const double optimum = lower_bound(given);
+    ASSERT_NEAR(checked("caterpillar-split", given).makespan, optimum, optimum * 1e-8) << seed;
+  }
+}
+
 TEST(methods, a_task_that_dominates_its_kind_does_not_run_beside_itself) {
   const problem given{{1, {1}}, {{0, 10}, {0, 1}, {0, 2}}};
   EXPECT_DOUBLE_EQ(checked("caterpillar-split", given).makespan, 10);
