@@ -27,6 +27,7 @@ add_subdirectory(partitioning)
 # The tests and scripts/gpu-check build these even when the other benchmarks are off.
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(benchmarks/dataflow EXCLUDE_FROM_ALL)
+  add_subdirectory(benchmarks/pairing EXCLUDE_FROM_ALL)
 endif()
 if(EARTH_BUILD_BENCHMARKS)
   add_subdirectory(benchmarks)

@@ -59,6 +59,10 @@ offload::backend *open_device(offload::device_kind kind, char *why, size_t why_s
   }
   services.stress = settings.stress;
   services.stress_seed = settings.stress_seed;
+  services.gpu_profile = settings.gpu_profile;
+  services.cosched = settings.cosched;
+  services.find_in_library = find_in_sibling_library;
+  services.count_pairing = count_pairing;
   return reinterpret_cast<decltype(&earth_open_device)>(entry)(kind, &services, why, why_size);
 }
 

@@ -75,6 +75,19 @@ void read_device(const char *value) {
   reject("EARTH_DEVICE", value, "'auto', 'cuda', 'host' or 'none'", "auto");
 }
 
+void read_cosched(const char *value) {
+  for (const char *name :
+       {"caterpillar-split", "edge-breaking", "max-pair", "sequential", "measure"})
+    if (std::strcmp(value, name) == 0 && settings.gpu_profile != nullptr) {
+      settings.cosched = name;
+      return;
+    }
+  if (settings.gpu_profile == nullptr)
+    reject("EARTH_COSCHED", value, "of use without EARTH_GPU_PROFILE", "no pairing");
+  else
+    reject("EARTH_COSCHED", value, "'measure' or a method of `earth cosched`", settings.cosched);
+}
+
 void read_io(const char *value) {
   settings.uses_io_uring = std::strcmp(value, "pool") != 0;
   if (settings.uses_io_uring && std::strcmp(value, "auto") != 0)
@@ -137,6 +150,10 @@ void read_settings() {
     read_su(value);
   if (const char *value = variable("EARTH_DEVICE"))
     read_device(value);
+  if (const char *value = variable("EARTH_GPU_PROFILE"))
+    settings.gpu_profile = absolute_path(value);
+  if (const char *value = variable("EARTH_COSCHED"))
+    read_cosched(value);
   if (const char *value = variable("EARTH_IO"))
     read_io(value);
   if (const char *value = variable("EARTH_MPI"))

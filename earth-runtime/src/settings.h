@@ -18,6 +18,8 @@ struct run_settings {
   bool stress = false;
   uint64_t stress_seed = 0;
   // Absolute, since the program may change directory.
+  const char *gpu_profile = nullptr;
+  const char *cosched = "caterpillar-split";
   const char *stats_file = nullptr;
   const char *trace_file = nullptr;
 };

@@ -16,5 +16,6 @@ void print_stats(FILE *file);
 
 // Any OS thread.
 void count_device_work(uint64_t launches, uint64_t sent, uint64_t fetched);
+void count_pairing(uint64_t held, uint64_t launches);
 
 } // namespace earth::runtime

@@ -4,6 +4,7 @@
 # The tests call this again for a build with a sanitizer.
 function(earth_add_device_core target)
   find_package(Boost 1.74 REQUIRED)
+  find_package(nlohmann_json 3.11 REQUIRED)
   find_package(Threads REQUIRED)
   set(root "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
   set(sources
@@ -12,11 +13,15 @@ function(earth_add_device_core target)
       memory_pool.cpp mirrors.cpp pattern.cpp queue_set.cpp readable.cpp report.cpp residence.cpp
       timeline.cpp uploader.cpp write_back.cpp)
   list(TRANSFORM sources PREPEND "${root}/")
+  foreach(source follow_plan kernel_profile lanes measure_pairs open_pairing pairing_device pieces)
+    list(APPEND sources "${PROJECT_SOURCE_DIR}/gpu-backend/cosched/runtime/${source}.cpp")
+  endforeach()
   add_library(${target} STATIC ${sources})
   earth_precompile_headers(${target} chrono map thread)
-  target_include_directories(${target} PUBLIC "${root}"
+  target_include_directories(${target} PUBLIC "${root}" "${PROJECT_SOURCE_DIR}/gpu-backend"
                                               "${PROJECT_SOURCE_DIR}/earth-runtime/include")
-  target_link_libraries(${target} PUBLIC Boost::headers Threads::Threads ${CMAKE_DL_LIBS})
+  target_link_libraries(${target} PUBLIC Boost::headers Threads::Threads ${CMAKE_DL_LIBS}
+                                  PRIVATE nlohmann_json::nlohmann_json)
   set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET hidden
                                              VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
@@ -25,6 +30,7 @@ earth_add_device_core(earth_device_core)
 
 add_library(earth_device MODULE open_device.cpp)
 target_link_libraries(earth_device PRIVATE earth_device_core)
+add_dependencies(earth_device earth_cosched_planner)
 set(exports "${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 set_target_properties(earth_device PROPERTIES OUTPUT_NAME earth-device LINK_DEPENDS "${exports}")
 # Its OS threads and its exit handler outlive any dlclose.

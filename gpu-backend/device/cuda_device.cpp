@@ -46,15 +46,22 @@ public:
     if (std::string why; !api_.load(library, why))
       return {outcome::failed, why};
     int gpu = 0;
+    int multiprocessors = 0, threads_each = 0;
     size_t memory = 0;
     status result = find_gpu(number, gpu);
     if (result.ok())
       result = call(api_.total_memory, &memory, gpu);
     if (result.ok())
+      result = call(api_.get_attribute, &multiprocessors, cuda::attribute::multiprocessors, gpu);
+    if (result.ok())
+      result =
+          call(api_.get_attribute, &threads_each, cuda::attribute::threads_per_multiprocessor, gpu);
+    if (result.ok())
       result = call(api_.retain_context, &context_, gpu);
     if (!result.ok())
       return result;
     traits_.memory_bytes = memory;
+    traits_.resident_threads = static_cast<uint64_t>(multiprocessors) * threads_each;
     traits_.most_pooled_bytes = memory / 4;
     // Registered after the driver's own handlers, so it runs before them.
     if (std::atexit([] { process_is_exiting.store(true, std::memory_order_relaxed); }) != 0)

@@ -28,6 +28,8 @@ enum class result : unsigned {
 };
 
 enum class attribute : unsigned {
+  multiprocessors = 16,
+  threads_per_multiprocessor = 39,
   compute_capability_major = 75,
   compute_capability_minor = 76,
 };

@@ -29,6 +29,10 @@ using code_handle = const struct opaque_code *;
 struct grid {
   uint32_t blocks_x = 1, blocks_y = 1;
   uint32_t threads_x = 1, threads_y = 1; // In each block.
+  // For the choice of kernels to run together: a rough count of operations, or 0 if the iterations
+  // are all that is known; and whether the kernel needs this very grid, in one launch.
+  uint64_t work = 0;
+  bool is_fixed = false;
 
   uint64_t width() const { return uint64_t{blocks_x} * threads_x; }
   uint64_t height() const { return uint64_t{blocks_y} * threads_y; }
@@ -48,6 +52,7 @@ struct device_traits {
   uint64_t most_pooled_bytes; // Of memory that no residence is using.
   uint64_t staging_bytes;     // Of one staging buffer; a multiple of 64.
   grid_limits grids;
+  uint64_t resident_threads = 0; // That it can run at once.
   bool is_host = false;
 };
 

@@ -27,7 +27,7 @@ grid grid_for_loop(const grid_limits &limits, const earth_kernel &kernel,
   const uint64_t columns = lanes_along_x ? lanes : iterations;
   const uint64_t rows = lanes_along_x ? iterations : lanes;
 
-  grid shape;
+  grid shape{.work = launch.work};
   shape.threads_x = threads_for(columns, rows > 1 ? limits.widest_block : limits.block_threads);
   shape.threads_y = threads_for(rows, limits.block_threads / shape.threads_x);
   // Iterations get the blocks first: every lane repeats the part outside the inner loops.

@@ -45,9 +45,10 @@ public:
       state_ = loaded.loading;
     if (!is_sound())
       return;
-    const grid shape = wanted.blocks != 0
-                           ? grid{.blocks_x = wanted.blocks, .threads_x = wanted.block_threads}
-                           : grid_for_row(device_.traits().grids, arguments.end - arguments.begin);
+    const grid shape =
+        wanted.blocks != 0
+            ? grid{.blocks_x = wanted.blocks, .threads_x = wanted.block_threads, .is_fixed = true}
+            : grid_for_row(device_.traits().grids, arguments.end - arguments.begin);
     state_ = device_.launch(queue_, loaded.code, shape, arguments);
     owner_.host_.count(1, 0, 0);
   }

@@ -33,6 +33,7 @@ device_traits host_traits() {
                     .most_blocks = 3,
                     .most_reducing = 3,
                     .partials_per_merge = 3},
+          .resident_threads = 16,
           .is_host = true};
 }
 

@@ -1,3 +1,4 @@
+#include "cosched/runtime/open_pairing.h"
 #include "cuda_device.h"
 #include "device_backend.h"
 #include "host_device.h"
@@ -25,7 +26,7 @@ earth_open_device(device_kind kind, const services *host, char *why, size_t why_
     std::string cause;
     // Neither is ever destroyed: exit handlers and other OS threads may go on using them.
     if (device *opened = open(kind, *host, cause).release())
-      return new device_backend(*opened, *host);
+      return new device_backend(earth::cosched::with_pairing(*opened, *host), *host);
     std::snprintf(why, why_size, "%s", cause.c_str());
   } catch (const std::exception &error) {
     std::snprintf(why, why_size, "%s", error.what());

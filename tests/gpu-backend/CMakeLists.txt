@@ -8,8 +8,8 @@ set_target_properties(earth_fake_cuda PROPERTIES OUTPUT_NAME cuda SOVERSION 1
 
 function(add_device_tests variant core)
   set(tests earth_device_tests_${variant})
-  add_executable(${tests} main.cpp model_test.cpp ordering_test.cpp report_test.cpp rig.cpp
-                          test_loop.cpp ${ARGN})
+  add_executable(${tests} main.cpp model_test.cpp ordering_test.cpp pairing_test.cpp report_test.cpp
+                          rig.cpp test_loop.cpp ${ARGN})
   earth_use_googletest(${tests} random thread)
   target_compile_options(${tests} PRIVATE -O1) # The model goes over memory byte by byte.
   target_link_libraries(${tests} PRIVATE ${core})

@@ -42,6 +42,9 @@ constexpr bool equal(auto ours, auto toolkits) {
 static_assert(equal(result::success, CUDA_SUCCESS));
 static_assert(equal(result::out_of_memory, CUDA_ERROR_OUT_OF_MEMORY));
 static_assert(equal(result::not_ready, CUDA_ERROR_NOT_READY));
+static_assert(equal(attribute::multiprocessors, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT));
+static_assert(equal(attribute::threads_per_multiprocessor,
+                    CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR));
 static_assert(equal(attribute::compute_capability_major,
                     CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR));
 static_assert(equal(attribute::compute_capability_minor,

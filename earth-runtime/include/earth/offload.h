@@ -29,6 +29,13 @@ struct services {
   // As EARTH_STRESS: if set, the host device delays its queues at random.
   bool stress;
   uint64_t stress_seed;
+  // EARTH_GPU_PROFILE, or null; and EARTH_COSCHED. The rest is used only with a profile.
+  const char *gpu_profile = nullptr;
+  const char *cosched = nullptr;
+  // Loads a library from beside the runtime's own. If it returns null, dlerror() has the cause.
+  void *(*find_in_library)(const char *library, const char *symbol) = nullptr;
+  // Adds to EARTH_STATS: so many kernels were held for pairing, and became so many launches.
+  void (*count_pairing)(uint64_t kernels, uint64_t launches) = nullptr;
 };
 
 // The bytes that a launch would move.

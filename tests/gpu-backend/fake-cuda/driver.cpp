@@ -209,6 +209,10 @@ result cuDeviceGet(int *device, int ordinal) {
 
 result cuDeviceGetAttribute(int *value, attribute which, int) {
   return after_init(__func__, [&](gpu &) {
+    if (which == attribute::multiprocessors)
+      return give(value, 4);
+    if (which == attribute::threads_per_multiprocessor)
+      return give(value, 1024);
     if (which == attribute::compute_capability_major)
       return give(value, 7);
     return which == attribute::compute_capability_minor
