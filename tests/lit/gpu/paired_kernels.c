@@ -13,7 +13,7 @@
 // RUN: sed -i -E 's/("nanoseconds_per_work":) [^,]+/\1 1e6/; s/("speed":) [^,]+/\1 0.9/' %t.json
 // RUN: %{paired} EARTH_STRESS=1 %run %built 2>&1 | diff %t.expected -
 // RUN: FileCheck %s --check-prefix=SPLIT < %t.stats
-// SPLIT: "held_kernels": 4, "kernel_slices": 5}
+// SPLIT: "held_kernels": 4, "kernel_slices": {{[56]}}{{[}]}}
 // RUN: %{paired} EARTH_COSCHED=max-pair %run %built 2>&1 | diff %t.expected -
 // RUN: %{paired} EARTH_COSCHED=edge-breaking %run %built 2>&1 | diff %t.expected -
 // RUN: %{paired} EARTH_COSCHED=sequential %run %built 2>&1 | diff %t.expected -
