@@ -30,6 +30,9 @@ void run_cosched(const cosched_options &options) {
     throw input_error("--times", "--speeds already reads standard input; name a file");
   common.check_outputs();
   const named_speeds speeds = read_speeds(read_input(options.speeds_file), common.mark);
+  if (std::ranges::any_of(speeds.table.cells, [](double speed) { return speed >= 10; }))
+    fmt::print(stderr,
+               "note: a speed is 10 or more, where a task alone has 1; are they percentages?\n");
   const named_tasks tasks = read_times(read_input(options.times_file), speeds, common.mark);
   const cosched::problem given{speeds.table, tasks.tasks, options.gpus, options.preemption_cost};
   const std::string source = input_name(options.times_file);

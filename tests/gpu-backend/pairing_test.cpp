@@ -89,7 +89,7 @@ private:
 kernel_profile profile_of(size_t kernels, double speed, double seconds = 100) {
   kernel_profile profile("host");
   for (size_t kernel = 0; kernel < kernels; ++kernel) {
-    profile.add_time(names[kernel], seconds * 1e9 / iterations);
+    profile.add_time(names[kernel], seconds * 1e9, iterations);
     for (size_t beside = 0; beside < kernels; ++beside)
       profile.add_speed(names[kernel], names[beside], speed);
   }
@@ -231,15 +231,15 @@ kernel_profile profile_in(const std::string &text) {
 
 // As version 1 was first written.
 const std::string stored = R"({"version": 1, "device": "cuda",
-  "kernels": [{"name": "a#1", "nanoseconds_per_work": 2.5, "samples": 3}],
-  "pairs": [{"kernel": "a#1", "beside": "b#2", "speed": 0.75, "samples": 1}]})";
+  "kernels": [{"name": "a#1", "nanoseconds_per_work": 2.5, "weight": 800}],
+  "pairs": [{"kernel": "a#1", "beside": "b#2", "speed": 0.75, "weight": 1}]})";
 
 TEST(kernel_profile, opens_a_stored_file_and_weighs_new_samples_against_it) {
   kernel_profile profile = profile_in("\xef\xbb\xbf" + stored + "\r\n");
   EXPECT_EQ(profile.device(), "cuda");
   EXPECT_EQ(profile.speed("a#1", "b#2"), 0.75);
   EXPECT_EQ(profile.speed("b#2", "a#1"), std::nullopt);
-  profile.add_time("a#1", 4.5);
+  profile.add_time("a#1", 650, 100);
   EXPECT_EQ(profile.nanoseconds_per_work("a#1"), 3);
 }
 

@@ -14,7 +14,7 @@ using json = nlohmann::ordered_json;
 constexpr uintmax_t most_bytes = 16 << 20;
 constexpr int deepest_nesting = 16;
 // Older samples fade, so that a profile follows a program whose data changes.
-constexpr uint64_t most_weight = 8;
+constexpr double fading = 0.875;
 
 [[noreturn]] void refuse(const std::string &cause) { throw std::runtime_error(cause); }
 
@@ -50,9 +50,9 @@ const json &member(const json &object, const std::string &place, const char *key
 
 } // namespace
 
-void kernel_profile::mean::add(double sample) {
-  ++samples;
-  value += (sample - value) / static_cast<double>(std::clamp<uint64_t>(samples, 1, most_weight));
+void kernel_profile::mean::add(double sample, double its_weight) {
+  weight = weight * fading + its_weight;
+  value += (sample - value) * its_weight / weight;
 }
 
 kernel_profile kernel_profile::read(const std::string &path) {
@@ -67,10 +67,13 @@ kernel_profile kernel_profile::read(const std::string &path) {
       const double value = member(entry, place, key, &json::is_number, "a number");
       if (!(value >= 0 && value <= most))
         refuse(place + key + ": expected a number from 0 to " + json(most).dump());
-      const bool is_counted = entry.contains("samples") && entry["samples"].is_number_unsigned();
+      const double weight =
+          entry.contains("weight")
+              ? member(entry, place, "weight", &json::is_number, "a number").template get<double>()
+              : 0;
       entry_for([&](const char *name) -> std::string {
         return member(entry, place, name, &json::is_string, "a string");
-      }) = {value, is_counted ? entry["samples"].get<uint64_t>() : 1};
+      }) = {value, std::max(weight, 0.0)};
     }
   };
   read_list("kernels", "nanoseconds_per_work", 1e15,
@@ -85,12 +88,12 @@ void kernel_profile::write(const std::string &path) const {
       {"version", 1}, {"device", device_}, {"kernels", json::array()}, {"pairs", json::array()}};
   for (const auto &[name, time] : times_)
     whole["kernels"].push_back(
-        {{"name", name}, {"nanoseconds_per_work", time.value}, {"samples", time.samples}});
+        {{"name", name}, {"nanoseconds_per_work", time.value}, {"weight", time.weight}});
   for (const auto &[names, speed] : speeds_)
     whole["pairs"].push_back({{"kernel", names.first},
                               {"beside", names.second},
                               {"speed", speed.value},
-                              {"samples", speed.samples}});
+                              {"weight", speed.weight}});
   const std::string target = std::filesystem::weakly_canonical(path);
   const std::string draft = target + "." + std::to_string(gettid()) + ".tmp";
   std::ofstream file(draft);
@@ -114,12 +117,13 @@ std::optional<double> kernel_profile::speed(const std::string &kernel,
   return found != speeds_.end() ? std::optional(found->second.value) : std::nullopt;
 }
 
-void kernel_profile::add_time(const std::string &kernel, double nanoseconds_per_work) {
-  times_[kernel].add(nanoseconds_per_work);
+// A small launch is mostly overhead, so it must count for little.
+void kernel_profile::add_time(const std::string &kernel, double nanoseconds, double work) {
+  times_[kernel].add(nanoseconds / work, work);
 }
 
 void kernel_profile::add_speed(const std::string &kernel, const std::string &beside, double speed) {
-  speeds_[{kernel, beside}].add(speed);
+  speeds_[{kernel, beside}].add(speed, 1);
 }
 
 } // namespace earth::cosched

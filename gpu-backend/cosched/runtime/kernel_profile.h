@@ -24,15 +24,15 @@ public:
   [[nodiscard]] std::optional<double> speed(const std::string &kernel,
                                             const std::string &beside) const;
 
-  void add_time(const std::string &kernel, double nanoseconds_per_work);
+  void add_time(const std::string &kernel, double nanoseconds, double work);
   void add_speed(const std::string &kernel, const std::string &beside, double speed);
 
 private:
   struct mean {
     double value = 0;
-    uint64_t samples = 0;
+    double weight = 0;
 
-    void add(double sample);
+    void add(double sample, double its_weight);
   };
 
   std::string device_;

@@ -55,7 +55,7 @@ void lanes::issue(const ready_kernel &kernel, const piece &part) {
     arguments.begin = iteration_at(kernel, part.from);
     arguments.end = iteration_at(kernel, part.to);
     if (part.is_shared)
-      shape = with_room_for_another(shape, device_.traits().resident_threads);
+      shape = with_room_for_another(shape, resident_threads());
   }
   if (arguments.begin < arguments.end || !kernel.can_be_sliced()) {
     check(device_.launch(lane.queue, kernel.code, shape, arguments));
@@ -86,6 +86,12 @@ unsigned lanes::await_idle_lane() {
     for (const unsigned lane : {0, 1})
       if (is_idle(lane))
         return lane;
+}
+
+void lanes::drain() {
+  for (const lane_state &lane : lanes_)
+    while (device_.query(lane.after_latest).kind == outcome::pending)
+      pause();
 }
 
 void lanes::await_queue_of(const ready_kernel &kernel) {

@@ -24,10 +24,13 @@ public:
 
   // The name of the kernel that was last given to it; empty if none.
   [[nodiscard]] const std::string &latest_on(unsigned lane) const { return lanes_[lane].latest; }
+  [[nodiscard]] uint64_t resident_threads() const { return device_.traits().resident_threads; }
   [[nodiscard]] bool is_idle(unsigned lane);
   // These block.
   unsigned await_idle_lane();
   void await_queue_of(const ready_kernel &kernel);
+  // After a failure, so it reports none.
+  void drain();
   void pause() const;
 
   // Launches so far.

@@ -57,7 +57,7 @@ void time_alone(lanes &both, subject &one, double share, kernel_profile &profile
               std::max(warm_up_share, 1 / static_cast<double>(one.kernel->iterations())));
   share = std::min(share, 1 - one.done);
   one.nanoseconds = run_alone(both, one, share) / share;
-  profile.add_time(one.kernel->name, one.nanoseconds / one.kernel->work());
+  profile.add_time(one.kernel->name, one.nanoseconds * share, one.kernel->work() * share);
 }
 
 // The slices would take equally long alone. The one that ends last is alone for the rest of its
@@ -78,15 +78,16 @@ void time_together(lanes &both, subject &left, subject &right, double share,
 }
 
 // Each name once, and then again so that a kernel is timed beside its like.
-std::vector<subject *> choose_for_pairs(std::vector<subject> &all) {
-  constexpr uint64_t fewest_iterations = 16 * most_subjects;
+std::vector<subject *> choose_for_pairs(std::vector<subject> &all, uint64_t resident_threads) {
+  // A slice that leaves part of the device idle takes as long as a larger one would.
+  const uint64_t least = resident_threads * std::min(all.size(), most_subjects);
   std::vector<subject *> chosen;
   std::map<std::string, unsigned> taken;
   for (const unsigned earlier : {0, 1})
     for (subject &each : all)
       if (chosen.size() < most_subjects && each.kernel->can_be_sliced() &&
-          each.kernel->iterations() >= fewest_iterations && taken[each.kernel->name] == earlier &&
-          std::ranges::count(chosen, &each) == 0) {
+          std::max(each.kernel->iterations(), each.kernel->shape.threads()) >= least &&
+          taken[each.kernel->name] == earlier && std::ranges::count(chosen, &each) == 0) {
         ++taken[each.kernel->name];
         chosen.push_back(&each);
       }
@@ -101,7 +102,7 @@ void measure_pairs(lanes &both, std::span<const ready_kernel> kernels, kernel_pr
     both.await_queue_of(kernel);
     all.push_back({&kernel});
   }
-  const std::vector<subject *> paired = choose_for_pairs(all);
+  const std::vector<subject *> paired = choose_for_pairs(all, both.resident_threads());
   const double share = 0.99 / static_cast<double>(std::max<size_t>(paired.size(), 1));
   for (subject &each : all)
     time_alone(both, each, std::ranges::count(paired, &each) != 0 ? share : 1, profile);

@@ -29,8 +29,8 @@ constexpr double shortest_held_nanoseconds = 1e6;
 // A kernel waits for company for this share of its time.
 constexpr double gathering_share = 0.02;
 constexpr auto longest_gathering = 500ms;
-// While measuring, a batch gathers until this long after somebody first waits for it.
-constexpr auto gathering_when_awaited = 20ms;
+// It gathers no longer than this after somebody first waits for it.
+constexpr auto gathering_when_awaited = 1ms, the_same_when_measuring = 20ms;
 
 // The checksum tells apart the kernels of one function, and one that has been changed.
 std::string name_for(std::string name, const earth_kernel_code &image) {
@@ -94,12 +94,14 @@ public:
 
   status query(event_handle event) override {
     const std::lock_guard lock(mutex_);
-    if (!failure_.ok())
-      return failure_;
+    if (!failure_.ok()) // What did start may still be using the caller's memory.
+      return inner_.query(event).kind == outcome::pending ? status{outcome::pending} : failure_;
     if (!unrecorded_.contains(event))
       return inner_.query(event);
-    if (policy_.keep && deadline_ > clock::now() + gathering_when_awaited) {
-      deadline_ = clock::now() + gathering_when_awaited;
+    if (const auto latest =
+            clock::now() + (policy_.keep ? the_same_when_measuring : gathering_when_awaited);
+        deadline_ > latest) {
+      deadline_ = latest;
       deadline_moved_.notify_one();
     }
     return {outcome::pending};
@@ -130,7 +132,9 @@ private:
 
   status submit(operation next) {
     const std::lock_guard lock(mutex_);
-    return failure_.ok() ? make_or_put_off(std::move(next)) : failure_;
+    if (failure_.ok())
+      return make_or_put_off(std::move(next));
+    return next.event != nullptr && !next.only_waits ? next.make() : failure_;
   }
 
   // A wait that is put off must still find the event as it is now, so a later record follows it.
@@ -183,6 +187,8 @@ private:
         deadline_moved_.wait_until(lock, clock::time_point(deadline_));
       lock.unlock();
       status result = run_batch();
+      if (!result.ok() && lanes_)
+        lanes_->drain();
       lock.lock();
       if (policy_.keep)
         times_ = policy_.profile;
