@@ -13,8 +13,8 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${EARTH_LLVM_VERSION}, lld-${EARTH_LLVM_VERSION}")
-# For programs that link the partitioner, and for sanitizers.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libfmt-dev, libclang-rt-${EARTH_LLVM_VERSION}-dev")
+# For programs that link the partitioner or pipelines, and for sanitizers.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libfmt-dev, libhwy-dev, libclang-rt-${EARTH_LLVM_VERSION}-dev")
 if(TARGET earth_mpi)
   string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", openmpi-bin")
 endif()
@@ -34,7 +34,8 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
 # The libraries hold code from these packages, so their notices must come along.
 file(READ "${PROJECT_SOURCE_DIR}/LICENSE" copyright)
-foreach(package liburing-dev libisl-dev nlohmann-json3-dev libcli11-dev libfmt-dev)
+foreach(package liburing-dev libisl-dev nlohmann-json3-dev libcli11-dev libfmt-dev
+                libhwy-dev liblemon-dev)
   set(notice "/usr/share/doc/${package}/copyright")
   if(EXISTS "${notice}")
     file(READ "${notice}" text)

@@ -16,6 +16,7 @@ install(FILES "${generated}/EarthConfig.cmake" "${generated}/EarthConfigVersion.
               "${templates}/EarthDataflow.cmake" "${templates}/EarthKernels.cmake"
               "${templates}/EarthPass.cmake" DESTINATION lib/cmake/Earth)
 install(EXPORT EarthRuntime NAMESPACE Earth:: DESTINATION lib/cmake/Earth)
+install(EXPORT EarthPipeline NAMESPACE Earth:: DESTINATION lib/cmake/Earth)
 install(EXPORT EarthPartitioner NAMESPACE Earth:: DESTINATION lib/cmake/Earth)
 
 foreach(module earth earth-partitioner earth-pass)

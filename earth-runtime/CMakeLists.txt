@@ -1,8 +1,7 @@
 # libearth.so, and the headers that programs include.
 
-set(EARTH_RUNTIME_HEADERS earth.h earth/abi.h earth/dataflow.h earth/dataflow/actors.h
-    earth/dataflow/network.h earth/dataflow/ports.h earth/dataflow/profile.h earth/gpu.h
-    earth/nodes.h earth/runtime.h)
+file(GLOB_RECURSE EARTH_RUNTIME_HEADERS CONFIGURE_DEPENDS
+     RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/include" include/*.h)
 foreach(header IN LISTS EARTH_RUNTIME_HEADERS)
   set(copy "${PROJECT_BINARY_DIR}/include/${header}")
   add_custom_command(

@@ -11,7 +11,8 @@ llvm=${EARTH_LLVM_VERSION:-19}
 # concern static libraries that the pass does not link.
 build_packages=(cmake ninja-build clang-19 "clang-$llvm" "lld-$llvm" "llvm-$llvm-dev"
   "libclang-$llvm-dev" libboost-graph-dev libcli11-dev nlohmann-json3-dev libfmt-dev libisl-dev
-  liburing-dev coinor-libcbc-dev coinor-libclp-dev libcsv-dev liblemon-dev libpugixml-dev)
+  liburing-dev coinor-libcbc-dev coinor-libclp-dev libcsv-dev libhwy-dev liblemon-dev
+  libpugixml-dev)
 test_packages=(autoconf automake ccache csmith g++ gdb gnuplot-nox googletest libbenchmark-dev
   libclang-rt-19-dev "libclang-rt-$llvm-dev" libcsmith-dev libeigen3-dev libgmock-dev libgtest-dev
   "libomp-$llvm-dev" libopenmpi-dev librapidcheck-dev libstarpu-dev libstb-dev libtbb-dev

@@ -6,13 +6,13 @@
 // GPU.
 #pragma once
 
+#include "holdings/gpu_holdings.h"
+
 #include <earth/dataflow/network.h>
 
 namespace earth::dataflow::detail {
 
-inline void *pointer_to(uint64_t address) {
-  return reinterpret_cast<void *>(address); // NOLINT(performance-no-int-to-ptr)
-}
+using earth::detail::pointer_to;
 
 // Refuse to overflow, with std::length_error.
 uint64_t times(uint64_t left, uint64_t right);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "buffer.h"
-#include "gpu_holdings.h"
 
 #include <earth/dataflow.h>
 #include <earth/runtime.h>
@@ -14,6 +13,9 @@
 #include <mutex>
 
 namespace earth::dataflow::detail {
+
+using earth::detail::finish;
+using earth::detail::gpu_holdings;
 
 inline constexpr uint64_t endless = UINT64_MAX;
 

@@ -129,3 +129,5 @@ earth::gpu *earth_open_gpu(unsigned number) {
   earth::offload::backend *device = start_device();
   return device != nullptr ? device->open_gpu(number) : nullptr;
 }
+
+bool earth_is_device_forced() { return earth::runtime::is_device_forced(); }

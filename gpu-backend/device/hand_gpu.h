@@ -20,6 +20,7 @@ public:
       : device_(target), memory_(memory), host_(runtime) {}
 
   bool is_host_device() const noexcept override { return device_.traits().is_host; }
+  uint64_t resident_threads() const noexcept override { return device_.traits().resident_threads; }
   gpu_stream *open_stream() noexcept override;
   const char *load(const gpu_kernel &kernel) noexcept override;
   gpu_address allocate(size_t size) noexcept override;

@@ -1,11 +1,12 @@
-// Programming a GPU by hand from the runtime's threads, in C++. It needs no CUDA toolkit to build,
-// and works on the host device too. docs/devices.md has an example.
+// Programming a GPU by hand from the runtime's threads, in C++20. It needs no CUDA toolkit to
+// build, and works on the host device too. docs/devices.md has an example.
 #pragma once
 
 #include <earth/abi.h>
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <type_traits>
 
 // Marks a function that kernels call.
@@ -63,6 +64,8 @@ protected:
 class gpu {
 public:
   [[nodiscard]] virtual bool is_host_device() const noexcept = 0;
+  // How many device threads it can run at once.
+  [[nodiscard]] virtual uint64_t resident_threads() const noexcept = 0;
   [[nodiscard]] virtual gpu_stream *open_stream() noexcept = 0;
   // Compiles the kernel, as its first launch otherwise does. Returns null, or why it cannot run.
   [[nodiscard]] virtual const char *load(const gpu_kernel &kernel) noexcept = 0;
@@ -76,6 +79,24 @@ public:
 
 protected:
   ~gpu() = default;
+};
+
+// Holds constants on a GPU for as long as the graph or the run that they are for.
+class gpu_memory {
+public:
+  // The result is for kernels only.
+  template <class Range> auto copy_of(const Range &values) {
+    const std::span all(values);
+    using value = typename decltype(all)::value_type;
+    static_assert(std::is_trivially_copyable_v<value>);
+    return static_cast<const value *>(copy_bytes(all.data(), all.size_bytes()));
+  }
+
+protected:
+  ~gpu_memory() = default;
+
+private:
+  virtual const void *copy_bytes(const void *bytes, size_t size) = 0;
 };
 
 // A *body* is a trivially copyable object that is called with the number of each iteration.
@@ -123,3 +144,6 @@ template <class Body> constexpr gpu_kernel kernel_of(ptx_entry entry) {
 // The GPU with that number, or under EARTH_DEVICE=host a host device with memory of its own. Null
 // if there is none, or under EARTH_DEVICE=none. The first call may take a good part of a second.
 extern "C" earth::gpu *earth_open_gpu(unsigned number);
+
+// Whether EARTH_DEVICE is cuda or host, which asks for all that can to run there.
+extern "C" bool earth_is_device_forced();

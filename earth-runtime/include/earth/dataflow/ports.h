@@ -90,22 +90,6 @@ struct rates {
   std::vector<rate> outputs = {};
 };
 
-// Holds an actor's constants on its GPU for as long as the graph lasts.
-class gpu_memory {
-public:
-  // The result is for kernels only.
-  template <class Range> auto copy_of(const Range &values) {
-    const std::span all(values);
-    using value = typename decltype(all)::value_type;
-    static_assert(std::is_trivially_copyable_v<value>);
-    return static_cast<const value *>(copy_bytes(all.data(), all.size_bytes()));
-  }
-
-protected:
-  ~gpu_memory() = default;
-
-private:
-  virtual const void *copy_bytes(const void *bytes, size_t size) = 0;
-};
+using earth::gpu_memory;
 
 } // namespace earth::dataflow

@@ -1,9 +1,16 @@
-// All that one execution holds on one GPU.
+// All that one dataflow graph, or one run of a pipeline, holds on one GPU.
 #pragma once
 
-#include <earth/dataflow/ports.h>
+#include <earth/gpu.h>
 
-namespace earth::dataflow::detail {
+#include <map>
+#include <vector>
+
+namespace earth::detail {
+
+inline void *pointer_to(uint64_t address) {
+  return reinterpret_cast<void *>(address); // NOLINT(performance-no-int-to-ptr)
+}
 
 // Failures throw std::runtime_error.
 class gpu_holdings final : public gpu_memory {
@@ -29,9 +36,11 @@ private:
   std::vector<gpu_stream *> streams_;
   std::vector<gpu_address> blocks_;
   std::vector<void *> pinned_;
+  // The pinned and the device copy of each range, so that several nodes can share a large one.
+  std::map<std::pair<const void *, size_t>, std::pair<const void *, gpu_address>> copies_;
 };
 
 // Throws if the stream has failed.
 void finish(gpu_stream &stream);
 
-} // namespace earth::dataflow::detail
+} // namespace earth::detail

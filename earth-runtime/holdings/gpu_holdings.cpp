@@ -1,11 +1,10 @@
 #include "gpu_holdings.h"
 
-#include "buffer.h"
-
 #include <cstring>
 #include <stdexcept>
+#include <string>
 
-namespace earth::dataflow::detail {
+namespace earth::detail {
 namespace {
 
 template <class Resource>
@@ -48,8 +47,12 @@ void gpu_holdings::finish_setup() { finish(setup_stream()); }
 const void *gpu_holdings::copy_bytes(const void *bytes, size_t size) {
   if (size == 0)
     return nullptr;
-  const gpu_address copy = allocate(size);
-  setup_stream().copy_in(copy, std::memcpy(pointer_to(allocate_pinned(size)), bytes, size), size);
+  auto &[pinned, copy] = copies_[{bytes, size}];
+  if (pinned == nullptr || std::memcmp(pinned, bytes, size) != 0) {
+    copy = allocate(size);
+    pinned = std::memcpy(pointer_to(allocate_pinned(size)), bytes, size);
+    setup_stream().copy_in(copy, pinned, size);
+  }
   return pointer_to(copy);
 }
 
@@ -58,4 +61,4 @@ void finish(gpu_stream &stream) {
     throw std::runtime_error(std::string("the GPU failed: ") + cause);
 }
 
-} // namespace earth::dataflow::detail
+} // namespace earth::detail

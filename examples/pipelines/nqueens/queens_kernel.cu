@@ -1,0 +1,3 @@
+#include "queens.h"
+
+EARTH_PIPELINE_KERNEL(queens_entry, queens_pipeline)

@@ -1,0 +1,3 @@
+#include "thread_per_board.h"
+
+EARTH_KERNEL(search_entry, search_one_board)
