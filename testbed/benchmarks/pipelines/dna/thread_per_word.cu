@@ -1,0 +1,3 @@
+#include "nested_stages.h"
+
+EARTH_KERNEL(nested_entry, dna::search_one_word)
