@@ -66,6 +66,11 @@ private:
            " is not a nucleotide code");
   }
 
+  [[noreturn]] void refuse_size() const {
+    refuse("the file has more than the limit of " + std::to_string(most_bases_) +
+           " bases, counting " + std::to_string(record_gap) + " between records; split it");
+  }
+
   void advance() { next_ = getc_unlocked(file_); }
   [[nodiscard]] bool is_at_blank() const { return next_ == ' ' || next_ == '\t'; }
   [[nodiscard]] bool is_at_line_end() const {
@@ -100,8 +105,7 @@ private:
 
   void check_size() const {
     if (result_.size() - front_margin * bases_in_byte > most_bases_)
-      refuse("the file has more than the limit of " + std::to_string(most_bases_) +
-             " bases, counting " + std::to_string(record_gap) + " between records; split it");
+      refuse_size();
   }
 
   void read_name() {

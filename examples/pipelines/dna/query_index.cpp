@@ -30,16 +30,26 @@ template <class Visit> void for_each_word(const sequences &strands, Visit visit)
   }
 }
 
+// As the first of two words and as the second, with any base beside it.
+void add_to_sieve(uint32_t word, std::vector<uint32_t> &sieve) {
+  const auto bits_for = [](uint32_t bases) { return 1U << bases % 8 | 0x100U << bases / 8; };
+  for (uint32_t neighbour = 0; neighbour < 4; ++neighbour) {
+    sieve[word >> 6 | neighbour << 10] |= bits_for(word % 64);
+    sieve[(word << 2 | neighbour) % sieve_rows] |= bits_for(word >> 10) << 16;
+  }
+}
+
 } // namespace
 
 query_index::query_index(const sequences &query)
-    : strands_(both_strands(query)), has_word_(word_count / 32) {
+    : strands_(both_strands(query)), has_word_(word_count / 32), sieve_(sieve_rows) {
   std::vector<uint32_t> unplaced(word_count), next_entry(word_count);
   for_each_word(strands_, [&](uint32_t, uint32_t bases) { ++unplaced[word_in(bases)]; });
   uint32_t entries = word_count;
   for (uint32_t word = 0; word < word_count; ++word)
     if (unplaced[word] > 0) {
       has_word_[word / 32] |= 1U << word % 32;
+      add_to_sieve(word, sieve_);
       ++distinct_words_;
       most_places_ = std::max(most_places_, unplaced[word]);
       entries += unplaced[word] - 1;
@@ -61,7 +71,7 @@ query_index::query_index(const sequences &query)
 }
 
 stages query_index::stages_for(const sequences &database, int32_t min_score) const {
-  return {.find = {database.packed, has_word_, distinct_words_},
+  return {.find = {database.packed, has_word_, sieve_, distinct_words_},
           .list = {links_},
           .check = {},
           .extend = {{database.packed, database.unknown},

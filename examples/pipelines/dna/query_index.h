@@ -19,7 +19,7 @@ public:
 private:
   // The query, margins and all, and then its reverse complement.
   sequences strands_;
-  std::vector<uint32_t> has_word_, links_;
+  std::vector<uint32_t> has_word_, sieve_, links_;
   std::vector<query_place> places_;
   uint32_t distinct_words_ = 0, most_places_ = 1;
 };

@@ -14,7 +14,7 @@ constexpr const char *dna_ptx = nullptr;
 #endif
 
 // An item takes a cycle or two on a CPU, so a firing needs many to pay for itself.
-constexpr uint32_t cpu_width = 1024, gpu_width = 256;
+constexpr uint32_t cpu_width = 2048, gpu_width = 256;
 // Bounds the queue after list_places, for a query that repeats one word.
 constexpr uint32_t most_listed_at_once = 1 << 18;
 

@@ -95,9 +95,16 @@ struct base_tables {
   }
 };
 
+// A *sieve* tests the words at two adjacent bytes with one load, and may pass a word wrongly. Of
+// their 12 bases, the middle 6 choose a row. Each half of the row has two bits for each word that
+// fits, chosen by its other 3 bases.
+inline constexpr uint32_t sieve_rows = 1 << 12;
+
 struct find_word {
   table<uint8_t> database;
   table<uint32_t> has_word; // A bitmap.
+  // For the vector body.
+  table<uint32_t> sieve;
   uint32_t distinct_words;
 
   template <class Next> EARTH_HOST_DEVICE void apply(uint32_t index, Next next) const {
@@ -114,7 +121,7 @@ struct find_word {
   void on_vectors(vector_input<uint32_t> in, vector_output<candidate> &out) const;
 
   find_word on_gpu(gpu_memory &memory) const {
-    return {database.on_gpu(memory), has_word.on_gpu(memory), distinct_words};
+    return {database.on_gpu(memory), has_word.on_gpu(memory), sieve, distinct_words};
   }
 };
 

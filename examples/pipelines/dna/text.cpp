@@ -21,12 +21,12 @@ std::string escaped(std::string_view text, std::string_view also) {
   for (const char8_t *at = bytes.data(), *end = at + bytes.size(), *next = at; at != end;
        at = next) {
     std::mbstate_t state{};
-    char32_t character = *at, *written = nullptr;
+    char32_t character = uint8_t{*at}, *written = nullptr;
     utf8.in(state, at, end, next, &character, &character + 1, written);
     // The facet lets surrogates through.
     const bool is_utf8 = next != at && (character < 0xd800 || character > 0xdfff);
     if (!is_utf8) {
-      character = *at;
+      character = uint8_t{*at};
       next = at + 1;
     }
     if (is_utf8 && !is_control(character) &&

@@ -27,7 +27,7 @@ constexpr const char *peer_ptx =
 constexpr const char *peer_ptx = nullptr;
 #endif
 
-constexpr uint32_t query_lengths[] = {200, 1'000, 2'200, 8'200, 16'200, 32'200, 64'200};
+constexpr uint32_t query_lengths[] = {200, 1'000, 2'200, 4'200, 8'200, 16'200, 32'200, 64'200};
 constexpr uint32_t copy_length = 200, copy_spacing = 1'000'000, bases_for_each_mutation = 20;
 
 struct workload {

@@ -69,9 +69,11 @@ TEST(search, finds_what_a_naive_scan_finds) {
   for (uint32_t seed = 0; seed < 12; ++seed) {
     SCOPED_TRACE(seed);
     letters_source source{std::mt19937(seed)};
-    // A long query takes the vector bodies' other path.
-    const records queries = {source.letters(seed < 2 ? 3000 : 40 + 13 * seed), "",
-                             source.letters(60, "AAAAAAAT") + "NN" + source.letters(50 + seed),
+    // The first stage's vector body has three ways, which the query's length chooses.
+    const records queries = {source.letters(seed == 0   ? 16000
+                                            : seed == 3 ? 2000
+                                                        : 40 + 13 * seed),
+                             "", source.letters(60, "AAAAAAAT") + "NN" + source.letters(50 + seed),
                              source.letters(90, "ACGTACGTACGTACGTN")};
     // The pieces also cross the query's records.
     const std::string whole = queries[0] + queries[2] + queries[3];
