@@ -147,7 +147,7 @@ HWY_INLINE size_t screen_spans(const Screen screen, const uint8_t *database, uin
   for (uint32_t span = first; span < end; span += span_bytes, rows += span_steps * step_rows) {
     word_vector bits = hn::Zero(tag);
     HWY_UNROLL(2)
-    for (uint32_t step = span_steps; step-- > 0;)
+    for (int step = span_steps - 1; step >= 0; --step)
       bits = hn::Or(hn::Add(bits, bits),
                     screen.test(database + span + offset_of_step(step), rows + step * step_rows));
     count += list_bytes(bits, span, passed + count);

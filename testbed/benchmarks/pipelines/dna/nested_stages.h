@@ -10,7 +10,9 @@ template <class Found>
 EARTH_HOST_DEVICE void run_nested(const stages &all, uint32_t first, uint32_t end, Found found) {
   const find_word find = all.find;
   const list_places list = all.list;
-#pragma unroll 4
+#ifndef __CUDACC__
+#pragma GCC unroll 4
+#endif
   for (uint32_t index = first; index < end; ++index)
     find.apply(index, [&](candidate word) {
       list.apply(word, [&](candidate placed) {
