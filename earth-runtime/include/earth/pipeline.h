@@ -14,7 +14,7 @@
 namespace earth::pipelines {
 
 struct node_options {
-  std::string name;
+  std::string name = {};
   // The most items of one firing.
   uint32_t width = 128;
   // The most items that one input gives to each output.
@@ -75,7 +75,7 @@ public:
 
   // cpu, cuda, or host for the host device.
   const char *device = "cpu";
-  // In the order in which they were added, but that a node's subtree may come sooner.
+  // A parent comes before its children.
   std::vector<node_report> nodes;
   // By port.
   std::vector<uint64_t> counts;
