@@ -12,11 +12,11 @@ llvm=${EARTH_LLVM_VERSION:-19}
 build_packages=(cmake ninja-build clang-19 "clang-$llvm" "lld-$llvm" "llvm-$llvm-dev"
   "libclang-$llvm-dev" libboost-graph-dev libcli11-dev nlohmann-json3-dev libfmt-dev libisl-dev
   liburing-dev coinor-libcbc-dev coinor-libclp-dev libcsv-dev libhwy-dev liblemon-dev
-  libpugixml-dev)
+  libpugixml-dev pkg-config)
 test_packages=(autoconf automake ccache csmith g++ gdb gnuplot-nox googletest libbenchmark-dev
   libclang-rt-19-dev "libclang-rt-$llvm-dev" libcsmith-dev libeigen3-dev libgmock-dev libgtest-dev
   "libomp-$llvm-dev" libopenmpi-dev librapidcheck-dev libstarpu-dev libstb-dev libtbb-dev
-  libpolly-19-dev libxxhash-dev "llvm-$llvm-tools" make man-db meson openmpi-bin pkg-config python3
+  libpolly-19-dev libxxhash-dev "llvm-$llvm-tools" make man-db meson openmpi-bin python3
   spin)
 
 install_missing() {
