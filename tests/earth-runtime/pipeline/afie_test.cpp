@@ -22,7 +22,8 @@ TEST(afie, fires_only_with_room_for_the_largest_gain_and_empties_every_queue) {
       for (const uint8_t child : std::span(shape.outputs, shape.output_count)) {
         ASSERT_LE(policy.queued[child] + shape.width * shape.gain, shapes[child].capacity)
             << "seed " << seed;
-        policy.queued[child] += random() % 2 == 0 ? now.count * shape.gain : random() % 2;
+        policy.queued[child] +=
+            random() % 2 == 0 ? now.count * shape.gain : static_cast<uint32_t>(random() % 2);
       }
     }
     EXPECT_EQ(input_left, 0);

@@ -14,8 +14,8 @@
 namespace earth::pipelines {
 
 template <class Item> struct item_traits {
-  static constexpr uint32_t words = sizeof(Item) / sizeof(uint32_t);
-  static_assert(std::is_trivially_copyable_v<Item> && sizeof(Item) % sizeof(uint32_t) == 0 &&
+  static constexpr uint32_t words = sizeof(Item) / 4;
+  static_assert(std::is_trivially_copyable_v<Item> && sizeof(Item) % 4 == 0 &&
                     words <= max_item_words,
                 "an item is trivially copyable, and has a multiple of 4 bytes up to 128");
 };
