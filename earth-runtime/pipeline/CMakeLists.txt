@@ -3,7 +3,7 @@ find_package(hwy 1.0 REQUIRED CONFIG)
 
 add_library(earth_pipeline STATIC
   ../holdings/gpu_holdings.cpp
-  compaction.cpp
+  vector_code.cpp
   cpu_run.cpp
   gpu_run.cpp
   outcome.cpp

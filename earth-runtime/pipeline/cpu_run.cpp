@@ -3,14 +3,16 @@
 
 #include <earth/runtime.h>
 
-#include <numeric>
-
 namespace earth::pipelines::detail {
+
+constexpr size_t line_words = 16; // Columns start on a cache line, so that no vector straddles two.
 
 cpu_instance::cpu_instance(const run_state &run, const fire_function *fire, uint32_t number)
     : collected(run.node_count), run_(run), fire_(fire), number_(number),
       // Zeroed, since a vector body may gather through the lanes past its last item.
-      queues_(std::make_unique<uint32_t[]>(run.instance_words)) {
+      memory_(run.instance_words + line_words),
+      queues_(memory_.data() +
+              -reinterpret_cast<uintptr_t>(memory_.data()) / sizeof(uint32_t) % line_words) {
   const uint32_t widest =
       std::ranges::max(std::span(run.shapes, run.node_count), {}, &node_shape::width).width;
   scratch_.resize(size_t{max_outputs} * (widest + column_padding));
@@ -18,9 +20,9 @@ cpu_instance::cpu_instance(const run_state &run, const fire_function *fire, uint
 
 void cpu_instance::load_input(firing now) {
   const node_shape &head = run_.shapes[0];
-  uint32_t *column = queues_.get() + head.queue_offset;
+  uint32_t *column = queues_ + head.queue_offset;
   if (run_.input == nullptr && head.words == 1)
-    return std::iota(column, column + now.count, static_cast<uint32_t>(now.first));
+    return write_indices(column, static_cast<uint32_t>(now.first), now.count);
   for (uint32_t word = 0; word < head.words; ++word, column += head.stride)
     for (uint32_t lane = 0; lane < now.count; ++lane)
       column[lane] = run_.input_word(now.first + lane, word, head.words);
@@ -28,7 +30,7 @@ void cpu_instance::load_input(firing now) {
 
 void cpu_instance::collect(uint32_t sink, uint32_t count) {
   const node_shape &shape = run_.shapes[sink];
-  const uint32_t *columns = queues_.get() + shape.queue_offset;
+  const uint32_t *columns = queues_ + shape.queue_offset;
   for (uint32_t item = 0; item < count; ++item)
     for (size_t word = 0; word < shape.words; ++word)
       collected[sink].push_back(columns[word * shape.stride + item]);
@@ -43,12 +45,12 @@ bool cpu_instance::fire(firing now, uint32_t *queued) {
   open_queue outputs[max_outputs];
   for (uint32_t output = 0; output < shape.output_count; ++output) {
     const uint32_t child = shape.outputs[output];
-    outputs[output] = {queues_.get() + run_.shapes[child].queue_offset + queued[child],
+    outputs[output] = {queues_ + run_.shapes[child].queue_offset + queued[child],
                        run_.shapes[child].stride, now.count * shape.gain};
   }
   fire_[now.node](run_.bodies + shape.body_offset,
-                  {queues_.get() + shape.queue_offset + now.first, shape.stride, now.count,
-                   shape.gain, outputs, scratch_.data()});
+                  {queues_ + shape.queue_offset + now.first, shape.stride, now.count, shape.gain,
+                   outputs, scratch_.data()});
   for (uint32_t output = 0; output < shape.output_count; ++output) {
     const uint32_t child = shape.outputs[output];
     queued[child] += outputs[output].count;

@@ -15,6 +15,9 @@ struct run_result {
 // The bodies in one block, each at its node's offset. With `memory`, they are moved to its GPU.
 std::vector<unsigned char> pack_bodies(const tree &whole, gpu_memory *memory);
 
+// It may write into the column's padding.
+void write_indices(uint32_t *column, uint32_t first, uint32_t count);
+
 // All but its pointers.
 run_state plan_run(const tree &whole, uint64_t count, uint32_t most_instances);
 

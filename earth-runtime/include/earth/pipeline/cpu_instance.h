@@ -5,7 +5,6 @@
 #include <earth/pipeline/bodies.h>
 #include <earth/pipeline/run_state.h>
 
-#include <memory>
 #include <vector>
 
 namespace earth::pipelines::detail {
@@ -42,7 +41,8 @@ private:
   const run_state &run_;
   const fire_function *fire_;
   uint32_t number_;
-  std::unique_ptr<uint32_t[]> queues_;
+  std::vector<uint32_t> memory_;
+  uint32_t *queues_;
   std::vector<uint32_t> scratch_;
 };
 

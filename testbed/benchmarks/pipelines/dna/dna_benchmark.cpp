@@ -1,8 +1,8 @@
 // The DNA search as a pipeline, beside its peers, on a random database of SIZE bases with mutated
 // pieces of a random query in it. The exit status is 1 if any alignments differ.
 //
-//   dna_benchmark cpu [SIZE]    Beside the stages item by item, with each instruction set and
-//   policy dna_benchmark gpu [SIZE]    Beside the EUs, and one device thread for each input
+//   dna_benchmark cpu [SIZE]    Beside the stages item by item, by instruction set and policy
+//   dna_benchmark gpu [SIZE]    Beside the EUs, and one device thread for each input
 //
 // Packing the database, indexing the query and copying both to a device are not timed.
 #include "contest.h"

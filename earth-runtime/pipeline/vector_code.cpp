@@ -1,8 +1,9 @@
-// Highway compiles this file once for each instruction set, and picks one when it is first called.
-#include <earth/pipeline.h>
+// The library's own vector code. Highway compiles this file once for each instruction set, and
+// picks one when it is first called.
+#include "runs.h"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "compaction.cpp"
+#define HWY_TARGET_INCLUDE "vector_code.cpp"
 #include <hwy/foreach_target.h> // Before any other header of Highway's.
 
 #include <earth/pipeline/vectors-inl.h>
@@ -25,6 +26,17 @@ uint32_t compact_columns(uint32_t *columns, size_t stride, uint32_t words, const
   return static_cast<uint32_t>(kept);
 }
 
+void number_lanes(uint32_t *column, uint32_t first, uint32_t count) {
+  const word_tag tag;
+  const word_vector step = hn::Set(tag, static_cast<uint32_t>(hn::Lanes(tag)));
+  word_vector numbers = hn::Iota(tag, first);
+#pragma GCC unroll 4
+  for (size_t lane = 0; lane < count; lane += hn::Lanes(tag)) {
+    hn::StoreU(numbers, tag, column + lane);
+    numbers = hn::Add(numbers, step);
+  }
+}
+
 } // namespace earth::pipelines::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -33,6 +45,7 @@ namespace earth::pipelines {
 namespace {
 
 HWY_EXPORT(compact_columns);
+HWY_EXPORT(number_lanes);
 
 // Before any is disabled.
 const std::vector<int64_t> &all_targets() {
@@ -49,6 +62,10 @@ std::string name_of(int64_t target) {
 uint32_t detail::compact(uint32_t *columns, size_t stride, uint32_t words, const uint32_t *keeps,
                          uint32_t count) {
   return HWY_DYNAMIC_DISPATCH(compact_columns)(columns, stride, words, keeps, count);
+}
+
+void detail::write_indices(uint32_t *column, uint32_t first, uint32_t count) {
+  HWY_DYNAMIC_DISPATCH(number_lanes)(column, first, count);
 }
 
 std::vector<std::string> instruction_sets() {
