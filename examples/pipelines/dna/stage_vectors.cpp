@@ -60,8 +60,11 @@ constexpr uint32_t span_steps = 16, span_bytes = 2 * span_steps * lanes;
 
 constexpr uint32_t offset_of_step(uint32_t step) { return step / 2 * 4 * lanes + step % 2 * 2; }
 
-// With all the indices already in memory, this is a quarter faster than Zen 3's gather.
+// With all the indices already in memory, a loop is a quarter faster than Zen 3's gather. For
+// AVX-512, clang would make two gathers of the loop, where one does.
 HWY_INLINE word_vector load_each(const uint32_t *values, const uint32_t *indices) {
+  if constexpr (lanes == 16)
+    return gather(values, hn::Load(tag, indices));
   uint32_t words[lanes];
   for (size_t lane = 0; lane < lanes; ++lane)
     words[lane] = values[indices[lane]];
