@@ -26,6 +26,4 @@ run_result run_on_cpu(const tree &whole, const void *input, uint64_t count,
 run_result run_on_gpu(const tree &whole, const void *input, uint64_t count,
                       const run_options &options, gpu &device, const gpu_kernel &kernel);
 
-outcome report_on(const tree &whole, const std::vector<std::string> &names, run_result result);
-
 } // namespace earth::pipelines::detail

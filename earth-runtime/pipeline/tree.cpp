@@ -41,24 +41,35 @@ void place_queues(std::vector<node_shape> &shapes) {
 }
 
 gpu *choose_gpu(target where, const gpu_kernel &kernel) {
-  if (where == target::cpu || (where == target::automatic && !earth_is_device_forced()))
+  if ((kernel.entry.ptx == nullptr && !earth_is_device_forced()) || !runs_on_gpu(where))
     return nullptr;
   gpu *device = earth_open_gpu(0);
-  return device != nullptr && device->load(kernel) == nullptr ? device : nullptr;
+  if (const char *cause = device->load(kernel))
+    throw std::runtime_error(std::string("the GPU cannot load the pipeline's kernel: ") + cause);
+  return device;
 }
+
+std::atomic<uint32_t> trees_made = 0; // Relaxed: it only hands out numbers.
 
 } // namespace
 
-bool tree::is_free(uint32_t node) const {
-  return node < shapes_.size() && shapes_[node].role == node_role::counting_sink;
+tree::tree(uint32_t input_words)
+    : number_(trees_made.fetch_add(1, std::memory_order_relaxed) + 1),
+      shapes_{{.words = input_words}}, names_(1), bodies_(1) {}
+
+// The size matters for the port of a copy that has since grown in another way.
+bool tree::is_free(any_port where, uint32_t words) const {
+  return where.owner == number_ && where.node < shapes_.size() &&
+         shapes_[where.node].words == words && shapes_[where.node].role == node_role::counting_sink;
 }
 
-uint32_t tree::add(uint32_t input, erased_body body, const node_options &given) {
+any_port tree::add(any_port from, erased_body body, const node_options &given) {
+  const uint32_t input = from.node;
   node_options options = given;
   if (options.name.empty())
     options.name =
         "number " + std::to_string(std::ranges::count(shapes_, node_role::body, &node_shape::role));
-  if (!is_free(input))
+  if (!is_free(from, body.input_words))
     refuse(options.name, "its input already leads elsewhere, or is another pipeline's");
   if (options.width < 1 || options.width > max_width || options.gain < 1 ||
       uint64_t{options.width} * options.gain > max_firing_outputs)
@@ -89,13 +100,14 @@ uint32_t tree::add(uint32_t input, erased_body body, const node_options &given) 
   bodies_.resize(shapes_.size());
   names_[input] = options.name;
   bodies_[input] = std::move(body);
-  return shape.outputs[0];
+  return {shape.outputs[0], number_};
 }
 
-void tree::collect(uint32_t output) {
-  if (output == 0 || !is_free(output))
-    throw std::invalid_argument("only an output that leads nowhere else can be collected");
-  shapes_[output].role = node_role::collecting_sink;
+void tree::collect(any_port output, uint32_t words) {
+  if (output.node == 0 || !is_free(output, words))
+    throw std::invalid_argument(
+        "a pipeline can collect only its own outputs that lead nowhere else");
+  shapes_[output.node].role = node_role::collecting_sink;
 }
 
 std::vector<unsigned char> pack_bodies(const tree &whole, gpu_memory *memory) {
@@ -137,12 +149,16 @@ outcome tree::run(const void *input, uint64_t count, const gpu_kernel &kernel,
                                 " instances, and fewer than 2^63 items");
   gpu *device = choose_gpu(options.where, kernel);
   outcome result =
-      report_on(*this, names_,
-                device != nullptr ? run_on_gpu(*this, input, count, options, *device, kernel)
-                                  : run_on_cpu(*this, input, count, options));
+      report_on(*this, device != nullptr ? run_on_gpu(*this, input, count, options, *device, kernel)
+                                         : run_on_cpu(*this, input, count, options));
   if (device != nullptr)
     result.device = device->is_host_device() ? "host" : "cuda";
   return result;
 }
 
 } // namespace earth::pipelines::detail
+
+bool earth::pipelines::runs_on_gpu(target where) {
+  return where != target::cpu && (where == target::gpu || earth_is_device_forced()) &&
+         earth_open_gpu(0) != nullptr;
+}

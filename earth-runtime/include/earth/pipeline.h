@@ -7,6 +7,7 @@
 
 #include <cstring>
 #include <functional>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -23,9 +24,12 @@ struct node_options {
   uint32_t queue = 0;
 };
 
-// With `automatic`, the EUs, unless EARTH_DEVICE is cuda or host. If there is no GPU that can load
-// the kernel, `gpu` means the EUs too.
+// With `automatic`, the EUs, unless EARTH_DEVICE is cuda or host. If there is no GPU, or the
+// pipeline has no PTX, `gpu` means the same.
 enum class target : uint8_t { automatic, cpu, gpu };
+
+// Whether a pipeline that has PTX would run on a device, for choosing its widths.
+bool runs_on_gpu(target where);
 
 struct run_options {
   target where = target::automatic;
@@ -36,10 +40,24 @@ struct run_options {
   void (detail::cpu_instance::*policy)() = nullptr;
 };
 
-// The pipeline's input, or an output of a node.
-template <class Item> struct port {
+class outcome;
+
+namespace detail {
+
+class tree;
+struct run_result;
+// Throws gain_error.
+outcome report_on(const tree &whole, run_result result);
+
+struct any_port {
   uint32_t node;
+  uint32_t owner; // A pipeline, with its copies.
 };
+
+} // namespace detail
+
+// The pipeline's input, or an output of a node.
+template <class Item> struct port : detail::any_port {};
 
 struct node_report {
   std::string name;
@@ -53,12 +71,12 @@ class outcome {
 public:
   // Items that have passed the port.
   template <class Item> [[nodiscard]] uint64_t count(port<Item> where) const {
-    return counts.at(where.node);
+    return at(where, item_traits<Item>::words).count;
   }
 
-  // In no particular order. It is empty unless the port was given to collect().
+  // In no particular order. Throws std::invalid_argument unless the port was given to collect().
   template <class Item> [[nodiscard]] std::vector<Item> items(port<Item> where) const {
-    const std::vector<uint32_t> &words = collected.at(where.node);
+    const std::vector<uint32_t> &words = collected_at(where, item_traits<Item>::words);
     std::vector<Item> result;
     result.reserve(words.size() / item_traits<Item>::words);
     for (size_t first = 0; first < words.size(); first += item_traits<Item>::words)
@@ -77,9 +95,22 @@ public:
   const char *device = "cpu";
   // A parent comes before its children.
   std::vector<node_report> nodes;
-  // By port.
-  std::vector<uint64_t> counts;
-  std::vector<std::vector<uint32_t>> collected;
+
+private:
+  friend outcome detail::report_on(const detail::tree &, detail::run_result);
+
+  struct port_report {
+    uint32_t item_words;
+    uint64_t count = 0;
+    std::optional<std::vector<uint32_t>> collected = {};
+  };
+
+  [[nodiscard]] const port_report &at(detail::any_port where, uint32_t item_words) const;
+  [[nodiscard]] const std::vector<uint32_t> &collected_at(detail::any_port where,
+                                                          uint32_t item_words) const;
+
+  uint32_t owner_ = 0;
+  std::vector<port_report> ports_;
 };
 
 // A node gave more items than its gain allows.
@@ -99,6 +130,7 @@ namespace detail {
 
 struct erased_body {
   uint32_t type;
+  uint32_t input_words;
   std::vector<unsigned char> bytes;
   std::span<const uint32_t> output_words;
   fire_function scalar, best;
@@ -108,21 +140,24 @@ struct erased_body {
 // A pipeline without its types.
 class tree {
 public:
-  explicit tree(uint32_t input_words) : shapes_{{.words = input_words}}, names_(1), bodies_(1) {}
+  explicit tree(uint32_t input_words);
 
   // Returns the first of its outputs, which are numbered in a row.
-  uint32_t add(uint32_t input, erased_body body, const node_options &options);
-  void collect(uint32_t output);
+  any_port add(any_port from, erased_body body, const node_options &options);
+  void collect(any_port output, uint32_t words);
   // The input is null for indices.
   [[nodiscard]] outcome run(const void *input, uint64_t count, const gpu_kernel &kernel,
                             const run_options &options) const;
 
+  [[nodiscard]] uint32_t number() const { return number_; }
+  [[nodiscard]] const std::vector<std::string> &names() const { return names_; }
   [[nodiscard]] const std::vector<node_shape> &shapes() const { return shapes_; }
   [[nodiscard]] const std::vector<erased_body> &bodies() const { return bodies_; }
 
 private:
-  [[nodiscard]] bool is_free(uint32_t node) const;
+  [[nodiscard]] bool is_free(any_port where, uint32_t words) const;
 
+  uint32_t number_;
   std::vector<node_shape> shapes_;
   std::vector<std::string> names_;
   std::vector<erased_body> bodies_;
@@ -131,11 +166,11 @@ private:
 } // namespace detail
 
 template <class Body> struct node {
-  uint32_t first_output;
+  detail::any_port first_output;
 
   template <size_t index = 0> [[nodiscard]] auto out() const {
-    return port<typename detail::calls_of<Body>::template output<index>>{first_output +
-                                                                         uint32_t{index}};
+    return port<typename detail::calls_of<Body>::template output<index>>{
+        {first_output.node + uint32_t{index}, first_output.owner}};
   }
 };
 
@@ -149,7 +184,7 @@ public:
   explicit pipeline(ptx_entry entry = {})
       : kernel_{entry, detail::run_block_on_host<First, Others...>} {}
 
-  [[nodiscard]] port<input_item> input() const { return {0}; }
+  [[nodiscard]] port<input_item> input() const { return {{0, tree_.number()}}; }
 
   // The body is copied, and its members are the node's parameters. A port feeds one node.
   template <class Body>
@@ -160,8 +195,9 @@ public:
     static_assert(std::is_same_v<Body, First> || (std::is_same_v<Body, Others> || ...),
                   "list this body's type among the pipeline's");
     const auto *bytes = reinterpret_cast<const unsigned char *>(&body);
-    return {tree_.add(from.node,
+    return {tree_.add(from,
                       {static_cast<uint32_t>(std::ranges::find(is_type, true) - is_type),
+                       item_traits<typename calls::input>::words,
                        {bytes, bytes + sizeof body},
                        calls::output_words,
                        calls::fire_scalar,
@@ -172,12 +208,12 @@ public:
 
   // Keeps the items of a port that feeds no node. Otherwise they are only counted.
   template <class Item> port<Item> collect(port<Item> from) {
-    tree_.collect(from.node);
+    tree_.collect(from, item_traits<Item>::words);
     return from;
   }
 
   // These may be called many times, and at once. They throw gain_error, or std::runtime_error if a
-  // GPU fails. While one waits for a GPU, its EU runs other threads.
+  // GPU fails or cannot load the kernel. While one waits for a GPU, its EU runs other threads.
   [[nodiscard]] outcome run(std::span<const input_item> items,
                             const run_options &options = {}) const {
     return tree_.run(items.data(), items.size(), kernel_, options);
@@ -194,7 +230,8 @@ public:
 
 private:
   template <class Body> static void move_to_gpu(unsigned char *bytes, gpu_memory &memory) {
-    if constexpr (requires { &Body::on_gpu; }) {
+    // The first test finds a wrong signature, and the second a template or an overload.
+    if constexpr (requires { &Body::on_gpu; } || requires(Body body) { body.on_gpu(memory); }) {
       const Body moved = reinterpret_cast<const Body *>(bytes)->on_gpu(memory);
       std::memcpy(bytes, &moved, sizeof moved);
     }

@@ -122,7 +122,8 @@ void search_files(const settings &given) {
 
 int main(int argc, char **argv) try {
   const std::span<char *const> words(argv + 1, argv + argc);
-  if (std::ranges::find(words, std::string_view("--help")) != words.end())
+  if (std::ranges::any_of(words,
+                          [](std::string_view word) { return word == "--help" || word == "-h"; }))
     std::fputs(usage, stdout);
   else
     search_files(read_settings(words));

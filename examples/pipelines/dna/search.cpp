@@ -27,7 +27,7 @@ std::pair<uint32_t, uint32_t> locate(const sequences &all, uint32_t position) {
 } // namespace
 
 search_result search(const stages &bodies, const run_options &options) {
-  const uint32_t width = options.where == target::gpu ? gpu_width : cpu_width;
+  const uint32_t width = runs_on_gpu(options.where) ? gpu_width : cpu_width;
   search_pipeline line({dna_ptx, "dna_entry"});
   const auto words = line.add(line.input(), bodies.find, {.name = "find word", .width = width});
   const auto places =

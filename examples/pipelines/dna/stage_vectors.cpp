@@ -184,7 +184,7 @@ HWY_INLINE uint32_t find_rare_words(const find_word &stage, uint32_t first, uint
 
 void find_words(const find_word &given, vector_input<uint32_t> in, vector_output<candidate> &to) {
   // On Zen 3 with AVX2, the next way is as fast at about these numbers of words.
-  constexpr uint32_t most_to_sift = 2'200, most_to_screen = 20'000;
+  constexpr uint32_t most_to_sift = 1'700, most_to_screen = 20'000;
   const find_word stage = given; // Stores cannot change a copy.
   vector_emitter<candidate> out(to);
   uint32_t first = in[0] + front_margin;

@@ -205,10 +205,13 @@ private:
            int32_t{word_bases} + left + right >= min_score;
   }
 
-  // Its length is 0 unless the word is the first of a seed. Out of line, it leaves the registers to
-  // its caller's loop.
-  __attribute__((noinline)) EARTH_HOST_DEVICE alignment align(uint32_t in_database,
-                                                              uint32_t in_query) const {
+  // Its length is 0 unless the word is the first of a seed. Out of line, it leaves a CPU's
+  // registers to its caller's loop; on a GPU, each thread would have to copy the body to memory.
+#ifndef __CUDACC__
+  __attribute__((noinline))
+#endif
+  EARTH_HOST_DEVICE alignment
+  align(uint32_t in_database, uint32_t in_query) const {
     if (!is_first_word_of_seed(in_database, in_query))
       return {};
     const reach left = extend(in_database - 1, in_query - 1, -1),

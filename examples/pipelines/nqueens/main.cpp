@@ -40,7 +40,11 @@ settings read_settings(std::span<char *const> words) {
   settings given;
   for (size_t index = 0; index < words.size(); ++index) {
     const std::string_view word = words[index];
-    const auto value = [&] { return ++index < words.size() ? words[index] : ""; };
+    const auto value = [&] {
+      if (++index == words.size())
+        throw std::invalid_argument(std::string(word) + " needs a value; see --help");
+      return words[index];
+    };
     if (word == "--json")
       given.json = true;
     else if (word == "--gpu")
@@ -68,14 +72,15 @@ size_t expected_instances(const run_options &run) {
   constexpr size_t gpu_blocks = 256;
   if (run.instances != 0)
     return run.instances;
-  return run.where == target::gpu || earth_is_device_forced() ? gpu_blocks : earth_eu_count();
+  return runs_on_gpu(run.where) ? gpu_blocks : earth_eu_count();
 }
 
 } // namespace
 
 int main(int argc, char **argv) try {
   const std::span<char *const> words(argv + 1, argv + argc);
-  if (std::ranges::count(words, std::string_view("--help")) != 0)
+  if (std::ranges::any_of(words,
+                          [](std::string_view word) { return word == "--help" || word == "-h"; }))
     return std::fputs(usage, stdout) < 0;
   const settings given = read_settings(words);
 
@@ -95,6 +100,8 @@ int main(int argc, char **argv) try {
                            "\ninstances       %zu\ndevice          %s\nseconds         %.6f\n",
               solutions, run.occupancy(), run.total().firings, run.fewest_firings(),
               run.total().switches, run.nodes.front().instances.size(), run.device, seconds);
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+    throw std::runtime_error("cannot write to standard output");
 } catch (const std::exception &error) {
   std::fprintf(stderr, "pipeline-nqueens: %s\n", error.what());
   return dynamic_cast<const std::invalid_argument *>(&error) != nullptr ? 2 : 1;

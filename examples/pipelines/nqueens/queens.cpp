@@ -14,7 +14,7 @@ constexpr const char *queens_ptx = nullptr;
 
 queens_start first_rows(uint32_t n, size_t boards) {
   queens_start start{0, {board{}}};
-  for (; start.row + 1 < n && start.boards.size() < boards; ++start.row) {
+  for (; start.row < n / 2 && start.boards.size() < boards; ++start.row) {
     std::vector<board> next;
     for (const board given : start.boards)
       for (uint32_t open = row_body(n, start.row).open_in(given); open != 0; open &= open - 1)

@@ -50,8 +50,8 @@ struct queens_start {
   std::vector<board> boards;
 };
 
-// The boards of the first row that has so many, or else of the last. They are the shared input, so
-// there must be enough for every instance to draw many vectors.
+// The boards of the first row that has so many, or else of the middle one. They are the shared
+// input, so there must be enough for every instance to draw many vectors.
 queens_start first_rows(uint32_t n, size_t boards);
 
 struct queens_count {

@@ -9,4 +9,8 @@ if(EARTH_BUILD_BENCHMARKS)
   set_target_properties(queens_benchmark PROPERTIES EXCLUDE_FROM_ALL FALSE)
 endif()
 
+add_executable(tree_check tree_check.cpp)
+target_link_libraries(tree_check PRIVATE Earth::pipeline)
+earth_add_kernels(tree_check tree_check.cu TREE_CHECK_HAS_PTX)
+
 add_subdirectory(dna)

@@ -2,6 +2,7 @@
 //
 //   queens_benchmark cpu [N]    Beside plain recursion, with each instruction set and both policies
 //   queens_benchmark gpu [N]    Beside the EUs, and one device thread for each board
+//   queens_benchmark deal [N]   Occupancy with as many instances as GPUs have, simulated
 #include "contest.h"
 #include "most_input_first.h"
 #include "thread_per_board.h"
@@ -54,6 +55,26 @@ bool compare_on_cpu(uint32_t n) {
   return run_contest(entrants, 9);
 }
 
+// On the EUs the first instances would take all the input, so each gets its share in a run of its
+// own.
+void report_occupancy(uint32_t n) {
+  for (const size_t instances : {448, 2112}) {
+    const queens_start start = first_rows(n, boards_to_share(instances, width));
+    std::vector<queens_start> shares(instances, {start.row, {}});
+    for (size_t index = 0; index < start.boards.size(); ++index)
+      shares[index / width % instances].boards.push_back(start.boards[index]);
+    uint64_t items = 0, lanes = 0;
+    for (const queens_start &share : shares) {
+      const node_figures total =
+          count_queens(n, share, width, {.where = target::cpu, .instances = 1}).run.total();
+      items += total.items;
+      lanes += total.firings * width;
+    }
+    std::printf("%u queens, dealt evenly to %zu instances: occupancy %.5f\n", n, instances,
+                static_cast<double>(items) / static_cast<double>(lanes));
+  }
+}
+
 // NOLINTBEGIN(performance-no-int-to-ptr)
 uint64_t count_with_a_thread_for_each(earth::gpu &device, uint32_t n,
                                       const std::vector<board> &boards) {
@@ -92,7 +113,7 @@ bool compare_on_gpu(uint32_t n) {
   const auto on = [&](target where) {
     const queens_count counted = count_queens(n, start, width, {.where = where});
     if (where == target::gpu && std::string_view(counted.run.device) == "cpu")
-      throw std::runtime_error("the GPU cannot load the pipeline's kernel");
+      throw std::runtime_error("the pipeline was built without nvcc");
     return lap_of(counted);
   };
   return run_contest({{"a device thread for each board",
@@ -107,8 +128,12 @@ bool compare_on_gpu(uint32_t n) {
 int main(int argc, char **argv) try {
   const std::string_view mode = argc > 1 ? argv[1] : "cpu";
   const auto n = static_cast<uint32_t>(argc > 2 ? std::stoul(argv[2]) : 15);
-  if ((mode != "cpu" && mode != "gpu") || n < 4 || n > most_queens)
-    throw std::invalid_argument("usage: queens_benchmark cpu|gpu [N], with N from 4 to 32");
+  if ((mode != "cpu" && mode != "gpu" && mode != "deal") || n < 4 || n > most_queens)
+    throw std::invalid_argument("usage: queens_benchmark cpu|gpu|deal [N], with N from 4 to 32");
+  if (mode == "deal") {
+    report_occupancy(n);
+    return 0;
+  }
   std::printf("\n%u queens: time, and speed over the first\n", n);
   return (mode == "cpu" ? compare_on_cpu(n) : compare_on_gpu(n)) ? 0 : 1;
 } catch (const std::exception &error) {

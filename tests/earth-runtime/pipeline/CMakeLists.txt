@@ -4,6 +4,7 @@ earth_use_googletest(pipeline_tests random)
 target_compile_options(pipeline_tests PRIVATE -O1)
 target_include_directories(pipeline_tests PRIVATE "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(pipeline_tests PRIVATE queens GTest::gtest_main)
+add_dependencies(pipeline_tests queens_benchmark tree_check)
 
 function(add_pipeline_test name filter)
   add_test(NAME pipeline.${name} COMMAND pipeline_tests --gtest_brief=1 --gtest_filter=${filter})

@@ -95,12 +95,44 @@ TEST(pipelines, run_on_indices_with_a_table_and_collect_many_results) {
   tree.collect(head.out<0>());
   const outcome run = tree.run_on_indices(count);
   EXPECT_EQ(run.count(head.out<1>()), count / 2);
-  EXPECT_THAT(run.items(head.out<1>()), testing::IsEmpty());
+  EXPECT_THAT([&] { std::ignore = run.items(head.out<1>()); },
+              ThrowsMessage<std::invalid_argument>(HasSubstr("give it to collect()")));
   std::vector<wide_item> found = run.items(head.out<0>());
   std::ranges::sort(found, {}, &wide_item::index);
   ASSERT_EQ(found.size(), count);
   for (uint64_t index = 0; index < count; ++index)
     ASSERT_TRUE(found[index].index == index && found[index].value == table[index % 3]) << index;
+}
+
+TEST(pipelines, refuse_the_ports_of_another) {
+  pipeline<one_way> chain, other;
+  const auto end = chain.add(chain.input(), one_way{}, {}).out();
+  EXPECT_THROW(other.add(chain.input(), one_way{}, {}), std::invalid_argument);
+  other.collect(other.add(other.input(), one_way{}, {}).out());
+  EXPECT_THROW(other.collect(end), std::invalid_argument);
+  const outcome run = other.run({});
+  EXPECT_THROW(std::ignore = run.count(end), std::invalid_argument);
+  EXPECT_THROW(std::ignore = run.items(end), std::invalid_argument);
+
+  pipeline<one_way> copy = chain;
+  EXPECT_NO_THROW(copy.collect(end));
+}
+
+// Its vector body, and its form for a GPU, pass nothing on.
+struct has_templates {
+  bool passes = true;
+
+  void operator()(uint32_t index, emitter<uint32_t> &out) const { out.push(index, passes); }
+  void on_vectors(auto, auto &) const {}
+  has_templates on_gpu(auto &) const { return {!passes}; }
+};
+
+TEST(pipelines, call_optional_members_that_are_templates) {
+  pipeline<has_templates> chain;
+  const auto end = chain.add(chain.input(), has_templates{}, {}).out();
+  EXPECT_EQ(chain.run_on_indices(9).count(end), 0);
+  EXPECT_EQ(chain.run_on_indices(9, {.where = target::cpu, .uses_vector_bodies = false}).count(end),
+            9);
 }
 
 struct throws_at_seven {

@@ -56,11 +56,12 @@ private:
     node_options options{.width = pick(0, 1) == 0 ? pick(1, 9) : pick(1, 130), .gain = gain};
     if (const uint32_t spare = pick(0, 2); spare < 2)
       options.queue = from.largest_firing + options.width - 1 + spare * pick(1, 300);
-    const uint32_t first = branches ? whole.add(from.where, two_ways{rule}, options).first_output
-                                    : whole.add(from.where, one_way{rule}, options).first_output;
+    const detail::any_port first = branches
+                                       ? whole.add(from.where, two_ways{rule}, options).first_output
+                                       : whole.add(from.where, one_way{rule}, options).first_output;
     for (uint32_t output = 0; output < (branches ? 2U : 1U); ++output) {
-      end &next =
-          ends.emplace_back(port<tag>{first + output}, std::vector<tag>(), options.width * gain);
+      end &next = ends.emplace_back(port<tag>{{first.node + output, first.owner}},
+                                    std::vector<tag>(), options.width * gain);
       for (const tag parent : from.items)
         for (uint32_t number = 0; number < gain; ++number)
           if (const tag child = fanning::child_of(parent, output * gain + number);

@@ -119,7 +119,7 @@ outcome run_on_teams(const random_tree &drawn) {
             .run();
       });
   threads.clear();
-  return report_on(whole, std::vector<std::string>(run.node_count), std::move(result));
+  return report_on(whole, std::move(result));
 }
 
 TEST(random_trees, do_the_same_on_teams_of_threads_that_share_a_firing) {

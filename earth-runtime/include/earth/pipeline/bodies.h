@@ -86,12 +86,19 @@ template <class Body, class In, class... Outs> struct body_calls {
     (now.gain == 1 ? filter : expand)(*static_cast<const Body *>(body), now);
   }
 
+  // The first test finds a wrong signature, and the second a template or an overload.
+  static constexpr bool has_vector_body = requires {
+    &Body::on_vectors;
+  } || requires(Body body, vector_input<In> in, vector_output<Outs>... outputs) {
+    body.on_vectors(in, outputs...);
+  };
+
   static void fire_best(const void *body, const cpu_firing &now) {
-    if constexpr (requires { &Body::on_vectors; })
+    if constexpr (has_vector_body)
       [&]<size_t... index>(std::index_sequence<index...>) {
         [&](vector_output<Outs>... outputs) {
-          static_cast<const Body *>(body)->on_vectors({now.columns, now.stride, now.count},
-                                                      outputs...);
+          static_cast<const Body *>(body)->on_vectors(
+              vector_input<In>(now.columns, now.stride, now.count), outputs...);
         }({now.outputs[index]}...);
       }(std::index_sequence_for<Outs...>());
     else
@@ -102,6 +109,10 @@ template <class Body, class In, class... Outs> struct body_calls {
 template <class Body, class Owner, class In, class... Outs>
 body_calls<Body, std::remove_cvref_t<In>, Outs...> calls_in(void (Owner::*)(In, emitter<Outs> &...)
                                                                 const);
+
+template <class Body, class Other> auto calls_in(Other) {
+  static_assert(sizeof(Other) == 0, "a body has: void operator()(Item, emitter<Out> &...) const");
+}
 
 template <class Body> using calls_of = decltype(calls_in<Body>(&Body::operator()));
 

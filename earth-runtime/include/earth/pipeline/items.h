@@ -2,9 +2,11 @@
 // copyable, and has:
 //
 //   EARTH_HOST_DEVICE void operator()(const In &item, emitter<Out> &...outputs) const;
-//   void on_vectors(vector_input<In> in, vector_output<Out> &...outputs) const;   Optional, for
-//   CPUs. Body on_gpu(gpu_memory &) const;     Optional: itself, with its pointers replaced for a
-//   GPU.
+//
+// It may also have a body for CPUs, and a way to replace its pointers for a GPU:
+//
+//   void on_vectors(vector_input<In> in, vector_output<Out> &...outputs) const;
+//   Body on_gpu(gpu_memory &) const;
 #pragma once
 
 #include <earth/pipeline/shape.h>

@@ -44,9 +44,13 @@ struct run_state {
   EARTH_HOST_DEVICE uint32_t input_word(uint64_t item, uint32_t word, uint32_t words) const {
     if (input == nullptr)
       return static_cast<uint32_t>(item >> 32 * word);
+#ifdef __CUDA_ARCH__ // The device's copy is aligned, and memcpy would load single bytes.
+    return reinterpret_cast<const uint32_t *>(input)[item * words + word];
+#else
     uint32_t value = 0;
     __builtin_memcpy(&value, input + (item * words + word) * sizeof value, sizeof value);
     return value;
+#endif
   }
 
   EARTH_HOST_DEVICE void report_overflow(uint32_t node) const {

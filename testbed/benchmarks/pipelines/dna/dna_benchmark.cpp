@@ -138,7 +138,7 @@ bool compare_on_gpu(const stages &all) {
   held.finish_setup();
   // A run that fell back to the EUs would read the device's addresses.
   if (std::string_view(search(all, {.where = target::gpu}).run.device) == "cpu")
-    throw std::runtime_error("the GPU cannot load the pipeline's kernel");
+    throw std::runtime_error("the pipeline was built without nvcc");
   return run_contest(
       {{"a device thread for each input",
         [&] { return search_with_a_thread_for_each(*device, there); }},

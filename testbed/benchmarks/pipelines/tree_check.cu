@@ -1,0 +1,3 @@
+#include "tree_check.h"
+
+EARTH_PIPELINE_KERNEL(tree_entry, checked_tree)
