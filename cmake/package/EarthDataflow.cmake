@@ -43,6 +43,7 @@ function(earth_add_dataflow name)
   # So that the samples are the same on every unit.
   target_compile_options(${name} PRIVATE -ffp-contract=off)
   if(arg_GPUS)
-    earth_add_kernels(${name} "${stem}.cu" EARTH_DATAFLOW_PTX)
+    earth_add_kernels(${name} "${stem}.cu")
+    target_compile_definitions(${name} PRIVATE EARTH_DATAFLOW_PTX)
   endif()
 endfunction()

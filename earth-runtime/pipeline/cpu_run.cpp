@@ -5,14 +5,11 @@
 
 namespace earth::pipelines::detail {
 
-constexpr size_t line_words = 16; // Columns start on a cache line, so that no vector straddles two.
-
 cpu_instance::cpu_instance(const run_state &run, const fire_function *fire, uint32_t number)
     : collected(run.node_count), run_(run), fire_(fire), number_(number),
       // Zeroed, since a vector body may gather through the lanes past its last item.
-      memory_(run.instance_words + line_words),
-      queues_(memory_.data() +
-              -reinterpret_cast<uintptr_t>(memory_.data()) / sizeof(uint32_t) % line_words) {
+      memory_(run.instance_words * sizeof(uint32_t) / sizeof(cache_line)),
+      queues_(reinterpret_cast<uint32_t *>(memory_.data())) {
   const uint32_t widest =
       std::ranges::max(std::span(run.shapes, run.node_count), {}, &node_shape::width).width;
   scratch_.resize(size_t{max_outputs} * (widest + column_padding));

@@ -5,13 +5,9 @@ namespace {
 
 using namespace earth::pipelines;
 
-#ifdef DNA_HAS_PTX
 constexpr const char *dna_ptx =
 #include "dna_kernel.ptx.inc"
     ;
-#else
-constexpr const char *dna_ptx = nullptr;
-#endif
 
 // An item takes a cycle or two on a CPU, so a firing needs many to pay for itself.
 constexpr uint32_t cpu_width = 2048, gpu_width = 256;

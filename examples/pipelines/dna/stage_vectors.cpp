@@ -2,8 +2,6 @@
 // gather through.
 #include "stages.h"
 
-// A span is laid out for a fixed number of lanes.
-#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "stage_vectors.cpp"
 #include <hwy/foreach_target.h> // Before any other header of Highway's.
@@ -18,7 +16,7 @@ using namespace earth::pipelines::HWY_NAMESPACE;
 
 constexpr word_tag tag;
 constexpr hn::RebindToSigned<word_tag> signed_tag;
-constexpr uint32_t lanes = hn::MaxLanes(tag);
+constexpr uint32_t lanes = hn::MaxLanes(tag); // On x86-64, every vector has that many.
 constexpr size_t most_at_once = 1024;
 
 HWY_INLINE word_vector all(uint32_t value) { return hn::Set(tag, value); }

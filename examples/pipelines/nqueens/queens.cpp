@@ -2,13 +2,9 @@
 
 namespace {
 
-#ifdef QUEENS_HAS_PTX
 constexpr const char *queens_ptx =
 #include "queens_kernel.ptx.inc"
     ;
-#else
-constexpr const char *queens_ptx = nullptr;
-#endif
 
 } // namespace
 

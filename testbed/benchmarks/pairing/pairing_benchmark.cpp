@@ -14,13 +14,9 @@
 
 namespace {
 
-#ifdef EARTH_MIX_PTX
 constexpr const char *ptx =
 #include "mix.ptx.inc"
     ;
-#else
-constexpr const char *ptx = nullptr;
-#endif
 
 constexpr size_t kernel_count = 8;
 // Of unlike lengths, and in an order that neither helps nor hinders two streams.

@@ -3,8 +3,7 @@
 //   queens_benchmark cpu [N]    Beside plain recursion, with each instruction set and both policies
 //   queens_benchmark gpu [N]    Beside the EUs, and one device thread for each board
 //   queens_benchmark deal [N]   Occupancy with as many instances as GPUs have, simulated
-#include "contest.h"
-#include "most_input_first.h"
+#include "cpu_contest.h"
 #include "thread_per_board.h"
 
 #include <numeric>
@@ -15,13 +14,9 @@ namespace {
 
 using namespace earth::pipelines;
 
-#ifdef QUEENS_PEER_HAS_PTX
 constexpr const char *peer_ptx =
 #include "thread_per_board.ptx.inc"
     ;
-#else
-constexpr const char *peer_ptx = nullptr;
-#endif
 
 constexpr uint32_t width = 128;
 
@@ -33,26 +28,12 @@ lap lap_of(const queens_count &counted) {
 
 // Making the first rows is timed too.
 bool compare_on_cpu(uint32_t n) {
-  const auto with = [n](const std::string &set, run_options options) {
-    options.where = target::cpu;
-    return [=] {
-      limit_instruction_set(set);
-      return lap_of(count_queens(n, first_rows(n, boards_to_share(options.instances, width)), width,
-                                 options));
-    };
-  };
-  const std::vector<std::string> sets = instruction_sets();
-  const uint32_t eus = earth_eu_count();
-  std::vector<entrant> entrants = {{"plain recursion", [n] { return lap{count_by_recursion(n)}; }}};
-  for (const std::string &set : sets)
-    entrants.push_back({set + ", 1 core", with(set, {.instances = 1})});
-  entrants.push_back(
-      {sets[0] + ", " + std::to_string(eus) + " cores", with(sets[0], {.instances = eus})});
-  entrants.push_back({"most input first, 1 core",
-                      with(sets[0], {.instances = 1, .policy = most_input_first_policy})});
-  entrants.push_back(
-      {"scalar body, 1 core", with(sets[0], {.instances = 1, .uses_vector_bodies = false})});
-  return run_contest(entrants, 9);
+  return run_cpu_contest(
+      {"plain recursion", [n] { return lap{count_by_recursion(n)}; }},
+      [n](const run_options &options) {
+        return lap_of(count_queens(n, first_rows(n, boards_to_share(options.instances, width)),
+                                   width, options));
+      });
 }
 
 // On the EUs the first instances would take all the input, so each gets its share in a run of its

@@ -8,13 +8,9 @@ namespace {
 
 using namespace earth::pipelines;
 
-#ifdef TREE_CHECK_HAS_PTX
 constexpr const char *tree_ptx =
 #include "tree_check.ptx.inc"
     ;
-#else
-constexpr const char *tree_ptx = nullptr;
-#endif
 
 constexpr uint32_t depth = 3, gain = 3;
 

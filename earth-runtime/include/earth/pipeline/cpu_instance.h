@@ -33,6 +33,11 @@ public:
   std::vector<std::vector<uint32_t>> collected;
 
 private:
+  // Columns start on one, so that no vector straddles two.
+  struct alignas(64) cache_line {
+    uint32_t words[16];
+  };
+
   // Returns false if the run has failed.
   bool fire(firing now, uint32_t *queued);
   void load_input(firing now);
@@ -41,7 +46,7 @@ private:
   const run_state &run_;
   const fire_function *fire_;
   uint32_t number_;
-  std::vector<uint32_t> memory_;
+  std::vector<cache_line> memory_;
   uint32_t *queues_;
   std::vector<uint32_t> scratch_;
 };

@@ -5,9 +5,8 @@
 //   dna_benchmark gpu [SIZE]    Beside the EUs, and one device thread for each input
 //
 // Packing the database, indexing the query and copying both to a device are not timed.
-#include "contest.h"
+#include "cpu_contest.h"
 #include "holdings/gpu_holdings.h"
-#include "most_input_first.h"
 #include "nested_stages.h"
 #include "search.h"
 
@@ -19,13 +18,9 @@ namespace {
 using namespace earth::pipelines;
 using namespace dna;
 
-#ifdef DNA_PEER_HAS_PTX
 constexpr const char *peer_ptx =
 #include "thread_per_word.ptx.inc"
     ;
-#else
-constexpr const char *peer_ptx = nullptr;
-#endif
 
 constexpr uint32_t query_lengths[] = {200, 1'000, 2'200, 4'200, 8'200, 16'200, 32'200, 64'200};
 constexpr uint32_t copy_length = 200, copy_spacing = 1'000'000, bases_for_each_mutation = 20;
@@ -76,30 +71,13 @@ lap lap_of(const search_result &found) {
 }
 
 bool compare_on_cpu(const stages &all) {
-  const auto with = [&](const std::string &set, run_options options) {
-    options.where = target::cpu;
-    return [&all, set, options] {
-      limit_instruction_set(set);
-      return lap_of(search(all, options));
-    };
-  };
   const auto item_by_item = [&] {
     std::vector<alignment> found;
     search_item_by_item(all, [&](const alignment &each) { found.push_back(each); });
     return lap_of(found);
   };
-  const std::vector<std::string> sets = instruction_sets();
-  const uint32_t eus = earth_eu_count();
-  std::vector<entrant> entrants = {{"item by item", item_by_item}};
-  for (const std::string &set : sets)
-    entrants.push_back({set + ", 1 core", with(set, {.instances = 1})});
-  entrants.push_back(
-      {sets[0] + ", " + std::to_string(eus) + " cores", with(sets[0], {.instances = eus})});
-  entrants.push_back({"most input first, 1 core",
-                      with(sets[0], {.instances = 1, .policy = most_input_first_policy})});
-  entrants.push_back(
-      {"scalar bodies, 1 core", with(sets[0], {.instances = 1, .uses_vector_bodies = false})});
-  return run_contest(entrants, 9);
+  return run_cpu_contest({"item by item", item_by_item},
+                         [&](const run_options &options) { return lap_of(search(all, options)); });
 }
 
 // As a pipeline's run does, it allocates room for its results.
